@@ -1,0 +1,1 @@
+"""Chinese word segmentation, tagging and dependency parsing for spaCy."""

@@ -1,0 +1,33 @@
+"""`synsem`: picks the command, and turns errors into one line and an exit status."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from . import convert, knowledge
+
+COMMANDS = {"convert": convert, "knowledge": knowledge}
+_CLOSED_PIPE, _INTERRUPTED = 141, 130  # as a shell reports those signals
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="synsem", description="Segment, tag and parse Chinese text.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, command in COMMANDS.items():
+        command.add_arguments(commands.add_parser(name, help=command.__doc__, description=command.__doc__))
+    options = parser.parse_args(arguments)
+    try:
+        COMMANDS[options.command].run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits, and would report that failure.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _CLOSED_PIPE
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (OSError, ValueError, ImportError) as error:
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        print(f"synsem: {' '.join(cause.split())}", file=sys.stderr)
+        return 1
+    return 0

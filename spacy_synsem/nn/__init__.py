@@ -1,0 +1,1 @@
+"""The networks and their algorithms, in plain PyTorch. Imports no spaCy."""

@@ -1,0 +1,63 @@
+"""What all three components share: batching Docs, and holding a wrapped network."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from thinc.api import Model
+
+from .wrapping import shim_of
+
+_TOKENS_AT_ONCE = 50_000  # bounds the memory that the encoder's vectors take
+
+
+class Component(TrainablePipe):
+    def __init__(self, nlp: Language, name: str, model: Model) -> None:
+        super().__init__(nlp.vocab, model, name)
+        self.nlp = nlp  # to find the other components by name, when they are needed
+
+    @property
+    def network(self) -> Any:
+        return shim_of(self.model).network
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.network.parameters()).device
+
+    def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
+        """The annotated Docs, which are new ones where the words have changed."""
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self.annotate([doc])[0]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        stream = iter(stream)
+        while docs := _next_batch(stream, batch_size):
+            try:
+                annotated = self.annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from annotated
+
+    def sibling(self, name: str, kind: type, role: str) -> Any:
+        """Another component of the pipeline, even if it is disabled."""
+        found = self.nlp.get_pipe(name) if name in self.nlp.component_names else None
+        if not isinstance(found, kind):
+            raise ValueError(f"'{self.name}' needs the component '{name}' {role}, and the pipeline has none.")
+        return found
+
+
+def _next_batch(stream: Iterator[Doc], size: int) -> list[Doc]:
+    docs, tokens = [], 0
+    for doc in islice(stream, size):
+        docs.append(doc)
+        tokens += len(doc)
+        if tokens >= _TOKENS_AT_ONCE:
+            break
+    return docs

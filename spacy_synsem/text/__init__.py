@@ -1,0 +1,1 @@
+"""Characters, sentence breaks and constraints. Imports neither PyTorch nor spaCy."""
