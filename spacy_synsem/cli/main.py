@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from . import convert, knowledge
+from . import convert, evaluate, knowledge, parse
 
-COMMANDS = {"convert": convert, "knowledge": knowledge}
+COMMANDS = {"parse": parse, "convert": convert, "knowledge": knowledge, "evaluate": evaluate}
 _CLOSED_PIPE, _INTERRUPTED = 141, 130  # as a shell reports those signals
 
 
@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _CLOSED_PIPE
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except (OSError, ValueError, ImportError) as error:
+    except (OSError, ValueError, ImportError, LookupError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         print(f"synsem: {' '.join(cause.split())}", file=sys.stderr)
         return 1

@@ -1,7 +1,6 @@
 """Text files in, with errors that say where."""
 
-import io
-import os
+import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,12 +18,17 @@ class InputError(ValueError):
         super().__init__(f"{'standard input' if path == STANDARD_INPUT else path}, line {line}: {cause}")
 
 
-def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[tuple[int, str]]:
-    """Numbered lines, each ending in a line feed whatever the file's line ending (but for the last)."""
-    with open(sys.stdin.fileno() if path == STANDARD_INPUT else path, "rb", closefd=path != STANDARD_INPUT) as raw:
-        for number, line in enumerate(io.TextIOWrapper(raw, encoding, errors="surrogateescape"), 1):
+def read_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> Iterator[tuple[int, str]]:
+    """Numbered lines of UTF-8 or `encoding`, with every kind of line ending as a line feed."""
+    is_utf8 = encoding is None or codecs.lookup(encoding).name == "utf-8"
+    is_file = path != STANDARD_INPUT
+    # Undecodable bytes come through as surrogates, so that the error can name their line.
+    source, codec = path if is_file else sys.stdin.fileno(), "utf-8-sig" if is_utf8 else encoding
+    with open(source, encoding=codec, errors="surrogateescape", closefd=is_file) as lines:
+        for number, line in enumerate(lines, 1):
             if found := _UNDECODED.search(line):
-                raise InputError(path, number, f"byte 0x{ord(found[0]) & 0xFF:02X} is not valid in this encoding.")
+                cause = f"byte 0x{ord(found[0]) & 0xFF:02X} is not {encoding or 'UTF-8'}.{advice}"
+                raise InputError(path, number, cause)
             yield number, line
 
 
@@ -34,4 +38,4 @@ def written_whole(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as folder:
         yield Path(folder, path.name)
-        os.replace(Path(folder, path.name), path)
+        Path(folder, path.name).replace(path)

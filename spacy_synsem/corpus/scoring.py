@@ -32,7 +32,13 @@ def f_scores(counts: np.ndarray) -> np.ndarray:
 
 
 def score_examples(examples: Iterable[Example]) -> dict[str, float | None]:
-    counts = sum((count_matches(eg.predicted, eg.reference) for eg in examples), np.zeros((len(METRICS), 3)))
+    return named_scores(
+        sum((count_matches(eg.predicted, eg.reference) for eg in examples), np.zeros((len(METRICS), 3)))
+    )
+
+
+def named_scores(counts: np.ndarray) -> dict[str, float | None]:
+    """None for what the gold data does not annotate."""
     return {m: float(f) if gold else None for m, f, gold in zip(METRICS, f_scores(counts), counts[:, 2], strict=True)}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 CONSTITUENTS = ("ADJP", "ADVP", "CLP", "DNP", "DP", "DVP", "LCP", "LST", "NP", "PP", "QP", "VP")
 ROLES = (
@@ -27,6 +27,18 @@ class Facts:
         self.arcs += [(start + shift, end + shift, head + shift) for start, end, head in other.arcs]
         self.constituents += [(start + shift, end + shift, label) for start, end, label in other.constituents]
         self.roles += [(start + shift, end + shift, label) for start, end, label in other.roles]
+
+    def moved_to(self, offsets: Sequence[int]) -> "Facts":
+        """The facts about characters 0 to n, which now stand at these n offsets. Others are dropped."""
+
+        def moved(facts: Sequence[tuple[int, int, Any]]) -> list[tuple[int, int, Any]]:
+            clipped = ((max(start, 0), min(end, len(offsets)), value) for start, end, value in facts)
+            return [(offsets[start], offsets[end - 1] + 1, value) for start, end, value in clipped if start < end]
+
+        arcs = [
+            (start, end, offsets[head] if 0 <= head < len(offsets) else start) for start, end, head in moved(self.arcs)
+        ]
+        return Facts(arcs, moved(self.constituents), moved(self.roles))
 
 
 class Source(Protocol):

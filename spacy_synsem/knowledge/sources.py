@@ -35,7 +35,9 @@ class Sources:
         if name not in self._opened:
             scheme, _, location = name.partition(":")
             try:
-                self._opened[name] = getattr(import_module(f".{scheme}_source", __package__), _CLASSES[scheme])(location)
+                self._opened[name] = getattr(import_module(f".{scheme}_source", __package__), _CLASSES[scheme])(
+                    location
+                )
             except (ImportError, OSError) as error:
                 raise ValueError(f"The knowledge source {name!r} cannot be opened: {error}") from error
         source = self._opened[name]

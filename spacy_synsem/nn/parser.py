@@ -110,7 +110,9 @@ class ParserNetwork(nn.Module):
         words = self.word(take(first, firsts), take(last, lasts), tags)
         subtrees = take(self._compose(words, traces), column("subtrees")) if self.subtrees else None
         previous = nn.functional.pad(actions[:, :-1] + 1, (1, 0))
-        state = self.state(take(_after_empty(words), column("words")), subtrees, take(ahead, column("buffer")), previous)
+        state = self.state(
+            take(_after_empty(words), column("words")), subtrees, take(ahead, column("buffer")), previous
+        )
         if self.history:
             state = state + self.history(state)[0]
         scores = self.output(self.dropout(state)).masked_fill(column("legal", 1).eq(0)[..., self.kinds], FORBIDDEN)

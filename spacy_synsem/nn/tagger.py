@@ -67,8 +67,8 @@ class TaggerNetwork(nn.Module):
     ) -> list[tuple[list[int], list[int]]]:
         """For each sentence, the positions at which words start, and those words' tags."""
         emissions = self.emissions(vectors, graphs).flatten(2).log_softmax(-1).unflatten(-1, (4, -1))
-        # Bounded emissions cannot outweigh a hard constraint, whatever the weights.
-        emissions = emissions.clamp(min=-100) + constraint_scores(constraints)
+        # Bounded emissions cannot outweigh a hard constraint.
+        emissions = emissions.nan_to_num().clamp(min=-100) + constraint_scores(constraints)
         places, tags = (path.cpu().numpy() for path in self.crf.best_path(emissions, constraints.lengths))
         results = []
         for row, length in enumerate(constraints.lengths.tolist()):

@@ -114,9 +114,7 @@ class Analyser(Component):
         return {name: value for name, value in score_examples(examples).items() if name in self.scores}
 
     def _is_last_to_use_encoder(self) -> bool:
-        users = [
-            pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, Analyser) and pipe.encoder is self.encoder
-        ]
+        users = [pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, Analyser) and pipe.encoder is self.encoder]
         return self not in users[:-1]
 
     def _collect_tags(self, examples: Iterable[Example]) -> None:
@@ -129,4 +127,4 @@ class Analyser(Component):
         for number, known in enumerate(tags):
             if tag.allows(known):
                 return number
-        raise ValueError(f"'{self.name}' has no tag {'/'.join(tag)}. Call nlp.initialize() with examples that hold it.")
+        raise ValueError(f"'{self.name}' has no tag {'/'.join(tag)}. It keeps those of its first training corpus.")

@@ -1,6 +1,8 @@
 """What all three components share: batching Docs, and holding a wrapped network."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -13,6 +15,7 @@ from thinc.api import Model
 from .wrapping import shim_of
 
 _TOKENS_AT_ONCE = 50_000  # bounds the memory that the encoder's vectors take
+_IMPORTING_PROCESS = os.getpid()
 
 
 class Component(TrainablePipe):
@@ -33,13 +36,15 @@ class Component(TrainablePipe):
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
-        return self.annotate([doc])[0]
+        with _one_thread_if_forked():
+            return self.annotate([doc])[0]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         stream = iter(stream)
         while docs := _next_batch(stream, batch_size):
             try:
-                annotated = self.annotate(docs)
+                with _one_thread_if_forked():
+                    annotated = self.annotate(docs)
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
@@ -61,3 +66,17 @@ def _next_batch(stream: Iterator[Doc], size: int) -> list[Doc]:
         if tokens >= _TOKENS_AT_ONCE:
             break
     return docs
+
+
+@contextmanager
+def _one_thread_if_forked() -> Iterator[None]:
+    """OpenMP's threads do not survive a fork, and a child that waits for them hangs."""
+    if os.getpid() == _IMPORTING_PROCESS:
+        yield
+        return
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

@@ -82,11 +82,13 @@ class Parser(Analyser):
             below = ["ROOT" if head == word else gold.relations[word] for word, head in enumerate(gold.heads)]
             if unknown := set(below) - relations.keys():
                 raise ValueError(
-                    f"'{self.name}' has no relation {min(unknown)}. Call nlp.initialize() with examples that hold it."
+                    f"'{self.name}' has no relation {min(unknown)}. It keeps those of its first training corpus."
                 )
             rows.append(row)
             trees.append(
-                Tree(gold.starts, [*map(tag_number, gold.tags)], projectivize(gold.heads), [relations[r] for r in below])
+                Tree(
+                    gold.starts, [*map(tag_number, gold.tags)], projectivize(gold.heads), [relations[r] for r in below]
+                )
             )
         if not rows:
             return None

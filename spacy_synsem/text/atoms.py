@@ -7,7 +7,7 @@ import regex
 
 _SPACE = r"[\s\x1c-\x1f]"  # exactly str.isspace
 _INVISIBLE = rf"[[\p{{Cc}}\p{{Cf}}]--{_SPACE}]"
-_MARK = r"[\p{M}\u200c\u200d]"
+_MARK = r"[\p{M}\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}]"
 _LETTER = r"[\p{L}--[\p{Han}\p{Bopomofo}\p{Hiragana}\p{Katakana}\p{Hangul}ー]]"
 _ALPHANUMERIC = rf"(?:[{_LETTER}\d]{_MARK}*+)"
 _HOST = r"(?:[A-Za-z0-9\-]{1,63}+\.){1,8}"
@@ -27,8 +27,7 @@ _JOINTS = (
     r"_++",
 )
 _KINDS = {
-    "space": rf"{_SPACE}+",
-    "invisible": rf"{_INVISIBLE}{_MARK}*",
+    "invisible": _INVISIBLE,
     "address": (
         rf"[A-Za-z0-9][A-Za-z0-9._%+\-]{{0,63}}+@{_HOST}[A-Za-z]{{2,}}"
         rf"|(?:[A-Za-z]{{2,10}}://|(?i:www)\.)[A-Za-z0-9/]{_URL_TAIL}"
@@ -41,13 +40,14 @@ _KINDS = {
         rf"|[\p{{Hangul}}][\p{{Hangul}}{_MARK}]*|[\p{{Katakana}}][\p{{Katakana}}ー{_MARK}]*"
     ),
     "symbol": r"(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|[\d#*]\ufe0f?\u20e3)\X",
-    "punctuation": rf"(?:[…⋯]+|\.{{2,}}|。{{3,}}|[—―─]+|-{{2,}}|''|``){_MARK}*|(?=[\p{{P}}\p{{S}}--[°℃$]])\X",
+    "punctuation": rf"(?:[…⋯]+|\.{{2,}}|。{{3,}}|[—―─]+|-{{2,}}|''|``)|(?=[\p{{P}}\p{{S}}--[°℃$]])\X",
 }
 # A prepended mark would pull the white space after it into its cluster.
 _CLUSTER = rf"\p{{GCB=Prepend}}+(?={_SPACE})|\X"
 _ATOM = regex.compile(
     r"(?P<plain>[\u4e00-\u9fff](?=[\u4e00-\u9fff，。]))|"
-    + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items())
+    + rf"(?P<space>{_SPACE}+)|"
+    + "|".join(f"(?P<{kind}>(?:{pattern}){_MARK}*+)" for kind, pattern in _KINDS.items())
     + f"|(?P<plain>{_CLUSTER})",
     regex.V1,
 )

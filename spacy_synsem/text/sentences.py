@@ -21,7 +21,8 @@ _ASIDE = regex.compile(
 )
 _QUOTATION = regex.compile(
     "|".join(
-        rf"{opener}[^{opener}{closer}{_LINE_BREAKS}]{{0,400}}+{closer}" for opener, closer in ("“”", "「」", "『』", '""')
+        rf"{opener}[^{opener}{closer}{_LINE_BREAKS}]{{0,400}}+{closer}"
+        for opener, closer in ("“”", "「」", "『』", '""')
     )
 )
 _SPEECH_VERB = "[说說问問道喊答叫想]"
@@ -32,14 +33,18 @@ _STRONG_STOP = regex.compile("[。！？!?｡‼⁇⁈⁉]")
 _ABBREVIATION = regex.compile(
     r"(?<=(?<![A-Za-z])(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|No|Vol|Fig|Inc|Ltd|Co|Corp|vs|etc|al|pp))"
 )
-_ITEM_NUMBER = regex.compile(r"(?<=(?:^|[\s：:；;，,。！？!?])(?:\d{1,3}(?:\.\d{1,3}){0,4}|[一二三四五六七八九十]{1,3}|[IVX]{1,4}))")
+_ITEM_NUMBER = regex.compile(
+    r"(?<=(?:^|[\s：:；;，,。！？!?])(?:\d{1,3}(?:\.\d{1,3}){0,4}|[一二三四五六七八九十]{1,3}|[IVX]{1,4}))"
+)
 _OPENS_AFTER_DOT = regex.compile(r"\s+[^\sa-z]|[\p{Han}“「]")
 _CLAUSE_BEFORE = regex.compile(r"(?<=[^\s，,、：:；;。！？!?…⋯.“「]{3})(?<!、[^，。]{0,12})")
 _TRAILING = regex.compile(r"(?:[ \u3000]*+(?:(?=\p{Extended_Pictographic})\X)++)?[\s\x1c-\x1f\p{Cc}\p{Cf}]*+")
 _CONTENT = regex.compile(r"[^\s\p{Cc}\p{Cf}]")
 _SPACE = regex.compile(r"[\s\p{Cc}\p{Cf}]*+")
 # Where to cut an overlong sentence, best first. 的 and the final particles seldom begin a word.
-_CUTS = [regex.compile(rf"(?r){cut}") for cut in (rf"[。！？；;][{_CLOSERS}]*", "[，,：:]", r"[\s、]", "[的吗嗎呢吧啊了]")]
+_CUTS = [
+    regex.compile(rf"(?r){cut}") for cut in (rf"[。！？；;][{_CLOSERS}]*", "[，,：:]", r"[\s、]", "[的吗嗎呢吧啊了]")
+]
 
 
 def sentence_starts(text: str, token_starts: Sequence[int]) -> list[int]:
