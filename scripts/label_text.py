@@ -1,0 +1,51 @@
+"""Label raw text with the teacher, a shard at a time. Run again, it goes on where it stopped."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import spacy
+from spacy.util import minibatch
+from weasel.util import get_checksum
+
+from spacy_synsem.corpus.evaluation import read_gold
+
+from .label_files import teacher_of, write_labels
+from .quantizing import quantize_encoder
+from .raw_text import choose_sentences, read_passages
+
+SENTENCES_A_SHARD = 4000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("teacher", type=Path)
+    parser.add_argument("raw", type=Path, help="the folder of raw text")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--held-out", type=Path, nargs="+", required=True, help="treebanks to keep out")
+    parser.add_argument("--shards", type=int, default=0, help="stop after so many; 0 labels everything")
+    parser.add_argument("--precision", choices=["auto", "int8"], default="auto", help="int8 is for CPUs without bf16")
+    parser.add_argument("--gpu-id", type=int, default=-1)
+    options = parser.parse_args()
+    if options.gpu_id >= 0:
+        spacy.require_gpu(options.gpu_id)
+    teacher = get_checksum(options.teacher / "seq2action_parser" / "model")
+    for path in options.output.glob("*.npz"):
+        if teacher_of(path) != teacher:
+            sys.exit(f"{path} is another teacher's. Empty {options.output} to label again.")
+    held_out = [doc.text for path in options.held_out for doc in read_gold(path)]
+    shards = list(minibatch(choose_sentences(read_passages(options.raw), held_out), SENTENCES_A_SHARD))
+    nlp = spacy.load(options.teacher)
+    if options.precision == "int8":
+        quantize_encoder(nlp, [excerpt.text for excerpt in shards[0][:100]])
+    for number, shard in enumerate(shards[: options.shards or None], 1):
+        path = options.output / f"{number:03}.npz"
+        if not path.exists():
+            write_labels(path, shard, list(nlp.pipe((excerpt.text for excerpt in shard), batch_size=2000)), teacher)
+            print(
+                f"{path}: shard {number} of {len(shards)}, {sum(len(e.text) for e in shard):,} characters", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()

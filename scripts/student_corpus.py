@@ -1,0 +1,37 @@
+"""Join the teacher's labels to their text, and add the gold data: the small pipeline's corpus."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import spacy
+
+from spacy_synsem.corpus.annotating import add_facts
+from spacy_synsem.corpus.docbin import read_docs, write_docs
+from spacy_synsem.knowledge.facts import KINDS
+from spacy_synsem.knowledge.sources import Sources
+
+from .label_files import read_labels
+from .raw_text import read_passages
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("raw", type=Path, help="the folder of raw text")
+    parser.add_argument("gold", type=Path, help="with its drafts stored")
+    parser.add_argument("drafter", help="a pipeline that has not seen the raw text")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--gold-copies", type=int, default=2)
+    options = parser.parse_args()
+    vocab, passages = spacy.blank("zh").vocab, read_passages(options.raw)
+    labelled = [doc for path in sorted(options.labels.glob("*.npz")) for doc in read_labels(path, passages, vocab)]
+    if not labelled:
+        sys.exit(f"{options.labels} holds no labels.")
+    add_facts(labelled, Sources(**dict.fromkeys(KINDS, f"pipeline:{options.drafter}")))
+    count = write_docs(labelled + list(read_docs(options.gold, vocab)) * options.gold_copies, options.output)
+    print(f"Wrote {count:,} sentences to {options.output}")
+
+
+if __name__ == "__main__":
+    main()
