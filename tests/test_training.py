@@ -1,0 +1,130 @@
+import pytest
+import spacy
+import torch
+from spacy.cli.train import train as spacy_train
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Adam
+from thinc.compat import has_cupy_gpu
+
+from spacy_synsem.corpus.docbin import create_batcher, create_reader, write_docs
+from spacy_synsem.knowledge.facts import KINDS
+
+from .helpers import ROOT, TEXTS, analysis, build, gold_analyses, toy_examples, train
+
+NO_GRAPHS = dict.fromkeys(KINDS, "none")
+
+
+@pytest.fixture(scope="module")
+def corpus(untrained, tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "toy.spacy"
+    write_docs([example.reference for example in toy_examples(untrained)] * 2, path)
+    return path
+
+
+def encoder_weights(nlp):
+    return torch.cat([parameter.flatten() for parameter in nlp.get_pipe("synsem_encoder").network.parameters()])
+
+
+def run_config(config, corpus, output, steps, gpu=-1, **more):
+    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.max_steps": steps, **more}
+    spacy_train(config, output, use_gpu=gpu, overrides={"training.eval_frequency": steps, **overrides})
+    return spacy.load(output / "model-last")
+
+
+@pytest.mark.parametrize("config", sorted(ROOT.glob("configs/paper/*.cfg")), ids=lambda path: path.stem)
+def test_the_papers_configs_train(config, corpus, tiny_bert, tmp_path):
+    more = {"components.synsem_encoder.model.name": str(tiny_bert)} if config.stem == "synsemgcn" else {}
+    assert 0 < run_config(config, corpus, tmp_path, 2, **more).meta["performance"]["words_f"] <= 1
+
+
+@pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
+@pytest.mark.parametrize("name", ["quick", "trf"])
+def test_spacy_train_on_a_gpu(name, corpus, tiny_bert, tmp_path):
+    more = {"components.synsem_encoder.model.name": str(tiny_bert)} if name == "trf" else {}
+    try:
+        nlp = run_config(ROOT / "configs" / f"{name}.cfg", corpus, tmp_path, 300, gpu=0, **more)
+        assert nlp.get_pipe("seq2action_parser").device.type == "cuda"
+        assert nlp.meta["performance"]["words_f"] > 0.9
+    finally:
+        spacy.require_cpu()
+
+
+def test_scores_are_by_word_and_not_by_character(untrained, trained):
+    assert untrained.evaluate(toy_examples(untrained))["words_f"] < 0.8
+    scores = trained.evaluate(toy_examples(trained))
+    assert [scores[name] for name in ("words_f", "upos_f", "xpos_f", "uas_f", "las_f", "sents_f")] == [1.0] * 6
+
+
+def test_spacys_own_reader_scores_alike(trained, corpus):
+    assert trained.evaluate(spacy.training.Corpus(corpus)(trained))["las_f"] == 1.0
+
+
+@pytest.mark.parametrize("exclude", [[], ["synsem_tagger"], ["seq2action_parser"]])
+def test_the_encoder_learns_from_whichever_components_do(exclude):
+    nlp, optimizer = build(), Adam(0.01)
+    before = encoder_weights(nlp)
+    for _ in range(2):
+        nlp.update(toy_examples(nlp), sgd=optimizer, exclude=exclude)
+    assert not torch.equal(before, encoder_weights(nlp))
+
+
+def test_a_frozen_encoder_stays_as_it_is():
+    nlp, optimizer = build(), Adam(0.01)
+    before = encoder_weights(nlp)
+    losses = [nlp.update(toy_examples(nlp), sgd=optimizer, exclude=["synsem_encoder"]) for _ in range(8)]
+    assert torch.equal(before, encoder_weights(nlp))
+    assert losses[-1]["seq2action_parser"] < losses[0]["seq2action_parser"]
+
+
+def test_partly_annotated_docs_train_what_they_have():
+    def mixed(nlp):
+        examples = toy_examples(nlp)
+        for example in examples[:4]:
+            words = [token.text for token in example.reference]
+            example.reference = Doc(nlp.vocab, words=words, spaces=[False] * len(words))
+        return examples
+
+    nlp = build(tagger=NO_GRAPHS, examples=mixed)
+    train(nlp, examples=mixed)
+    found, gold = [analysis(doc) for doc in nlp.pipe(TEXTS)], gold_analyses()
+    assert found[4:] == gold[4:]
+    assert [[row[0] for row in rows] for rows in found] == [[row[0] for row in rows] for rows in gold]
+
+
+def test_a_crossing_tree_is_trained_on(trained_folder):
+    nlp = spacy.load(trained_folder)
+    reference = Doc(nlp.vocab, words=list("我看书了"), heads=[2, 1, 1, 1], deps=["nmod", "ROOT", "obj", "aux"])
+    losses = nlp.update([Example(nlp.tokenizer(reference.text), reference)], exclude=["synsem_tagger"])
+    assert losses["seq2action_parser"] > 0
+
+
+def test_training_without_stored_facts_says_what_to_do():
+    nlp = build()
+    examples = toy_examples(nlp)
+    examples[0].reference.user_data.clear()
+    with pytest.raises(ValueError, match="synsem knowledge"):
+        nlp.update(examples)
+
+
+def test_initializing_the_installed_pipeline_keeps_its_weights():
+    nlp = spacy.load("zh_synsem")
+    before = encoder_weights(nlp)
+    optimizer = nlp.initialize(lambda: toy_examples(nlp))
+    assert torch.equal(before, encoder_weights(nlp))
+    nlp.update(toy_examples(nlp), sgd=optimizer)
+    assert not torch.equal(before, encoder_weights(nlp))
+
+
+def test_the_reader_hides_the_words_and_can_drop_final_stops(untrained, corpus):
+    examples = create_reader(corpus, limit=8, drop_final_stop=1.0)(untrained)
+    assert [example.reference.text for example in examples] == [text[:-1] for text in TEXTS]
+    assert [token.text for token in examples[0].predicted] == list("我喜欢音乐")
+    assert all(example.reference.user_data for example in examples)
+
+
+def test_the_batcher_keeps_every_example_within_the_size(untrained):
+    examples = toy_examples(untrained)
+    batches = list(create_batcher(20, buffer=5)(examples))
+    assert sorted(id(example) for batch in batches for example in batch) == sorted(map(id, examples))
+    assert all(len(batch) * max(len(example.text) for example in batch) <= 20 for batch in batches)
