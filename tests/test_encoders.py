@@ -20,7 +20,7 @@ def transformer(folder, **settings):
 
 
 def encode(nlp, *texts):
-    return nlp.get_pipe("synsem_encoder").model.predict(([fold(text) for text in texts],))
+    return nlp.get_pipe("synsem_encoder").network.eval()([fold(text) for text in texts]).detach()
 
 
 @pytest.fixture(params=["bigram", "ngram", "ngram without positions", "transformer"])

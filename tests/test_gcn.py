@@ -5,11 +5,11 @@ import torch
 
 from spacy_synsem.knowledge.derive import derive_facts
 from spacy_synsem.knowledge.facts import CONSTITUENTS, KINDS, ROLES, Facts
-from spacy_synsem.knowledge.graphs import build_graphs
+from spacy_synsem.knowledge.graphs import build_graphs, draft_table, node_table
 from spacy_synsem.nn.gcn import GatedGCN
-from spacy_synsem.pipeline.reading import read_sentences
+from spacy_synsem.pipeline.reading import read_analysis, read_sentences
 
-from .helpers import build, toy_examples, train
+from .helpers import build, random_texts, toy_examples, train
 
 BRIDGE = (
     "武汉市长江大桥建成",
@@ -29,7 +29,7 @@ CHINA = (
 
 def neighbours(nlp, text, facts):
     """For each graph, what each character hears."""
-    graphs = build_graphs(read_sentences(nlp.tokenizer(text)), [facts], KINDS, torch.device("cpu"))
+    graphs = build_graphs([node_table(*read_sentences(nlp.tokenizer(text)), facts)], KINDS, torch.device("cpu"))
     assert torch.equal(graphs[0], graphs[1].mT) and all(torch.equal(graph, graph.mT) for graph in graphs[2:])
     characters = list("".join(text.split()))
     return [
@@ -66,6 +66,16 @@ def test_facts_are_laid_over_white_space_by_offset(untrained):
         ["NP", "", ""],
         ["A0", "A0ROOT", "A0ROOT"],
     ]
+
+
+def test_a_drafts_table_is_that_of_its_facts(untrained):
+    for doc in untrained.pipe(random_texts(100)):
+        for sentence in read_sentences(doc):
+            draft, first = read_analysis(doc, sentence), sentence.offsets[0]
+            spans = [(start - first, end - first) for start, end in sentence.word_offsets(draft)]
+            words = [sentence.characters[start:end] for start, end in sentence.word_positions(draft)]
+            facts = derive_facts(spans, words, draft.tags, draft.heads, draft.relations)
+            assert draft_table(sentence, draft).tolist() == node_table(sentence, facts).tolist()
 
 
 def test_a_layer_against_a_hand_computed_one():

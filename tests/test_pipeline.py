@@ -21,14 +21,16 @@ def test_random_weights_and_random_text_give_the_text_and_trees(untrained, disab
     for text, doc in zip(texts, untrained.pipe(texts, disable=disable), strict=True):
         assert doc.text == text and not doc.user_data
         assert_one_tree_a_sentence(doc)
-        assert {t.idx for t in doc if not t.is_space} <= {atom.start for atom in find_atoms(text)}
+        assert {t.idx for t in doc if not t.is_space} <= set(find_atoms(text).starts)
         assert [s.start_char for s in doc.sents] == [s.start_char for s in untrained.tokenizer(text).sents]
 
 
 @BOTH_WAYS
 @pytest.mark.parametrize("value", [0.0, 1e6, float("nan")])
-def test_even_broken_weights_give_trees(disable, value):
+@pytest.mark.parametrize("compiled", [True, False])
+def test_even_broken_weights_give_trees(disable, value, compiled):
     nlp = build()
+    nlp.get_pipe("synsem_encoder").compiled = compiled
     for name in ("synsem_tagger", "seq2action_parser"):
         for parameter in nlp.get_pipe(name).network.parameters():
             parameter.data.normal_().mul_(value)
@@ -58,11 +60,11 @@ def test_the_parser_keeps_the_taggers_words_and_tags(untrained):
         assert [row[:3] for row in analysis(tagged)] == [row[:3] for row in analysis(parsed)]
 
 
-def test_encodes_once_and_parses_once_where_the_tagger_agrees(trained, monkeypatch):
-    calls = []
+def test_encodes_once_and_parses_once_where_the_tagger_agrees(trained_folder, monkeypatch):
+    trained, calls = spacy.load(trained_folder), []
     for name in ("synsem_encoder", "seq2action_parser"):
-        model = trained.get_pipe(name).model
-        monkeypatch.setattr(model, "_func", lambda *a, f=model._func, n=name, **k: calls.append(n) or f(*a, **k))
+        pipe = trained.get_pipe(name)
+        monkeypatch.setattr(pipe, "run", lambda *a, run=pipe.run, name=name, **k: calls.append(name) or run(*a, **k))
     docs = list(trained.pipe(TEXTS))
     assert calls == ["synsem_encoder", "seq2action_parser"]
     assert not any(doc in WORKINGS for doc in docs)

@@ -37,6 +37,36 @@ _ROLE_BY_ADPOSITION = {
 }
 
 
+def derive_labels(
+    words: Sequence[str], tags: Sequence[tuple[str, str]], heads: Sequence[int], relations: Sequence[str]
+) -> list[tuple[str, str, bool]]:
+    """Each word's constituent, its role (either may be empty), and whether it is a predicate.
+
+    The arguments have one entry a word: its folded text, (UPOS, XPOS), head's number and relation.
+    """
+    predicates = [tag[0] == "VERB" for tag in tags]
+    phrases = [_PHRASE_BY_XPOS.get(xpos) or _PHRASE_BY_UPOS.get(upos) for upos, xpos in tags]
+    roles = [_ROLE_BY_RELATION.get(relation, "") for relation in relations]
+    for word, head in enumerate(heads):
+        if head == word:
+            predicates[word] = True
+        elif head < word and tags[word][0] == "ADP":
+            phrases[word] = "LCP"
+        if relations[word] in _OBLIQUES:
+            roles[word] = roles[word] or "ADV"
+        elif relations[word] == "case" and relations[head] in _OBLIQUES:
+            roles[head] = _ROLE_BY_ADPOSITION.get(words[word], "ADV")
+    labels = []
+    for word, head in enumerate(heads):
+        top = word
+        while not predicates[top] and not predicates[heads[top]]:
+            top = heads[top]
+        role = roles[top] if predicates[heads[top]] else ""
+        is_mark = tags[word][0] == "PUNCT"
+        labels.append(("", "", False) if is_mark else (phrases[word] or phrases[head] or "NP", role, predicates[word]))
+    return labels
+
+
 def derive_facts(
     spans: Sequence[tuple[int, int]],
     words: Sequence[str],
@@ -44,30 +74,14 @@ def derive_facts(
     heads: Sequence[int],
     relations: Sequence[str],
 ) -> Facts:
-    """Facts from one entry a word: its offsets, folded text, (UPOS, XPOS), head's number and relation."""
-    phrases = [
-        "LCP" if upos == "ADP" and head < word else _PHRASE_BY_XPOS.get(xpos) or _PHRASE_BY_UPOS.get(upos)
-        for word, ((upos, xpos), head) in enumerate(zip(tags, heads, strict=True))
-    ]
-    predicates = [upos == "VERB" or heads[word] == word for word, (upos, _) in enumerate(tags)]
-    adpositions = {heads[word]: words[word] for word, relation in enumerate(relations) if relation == "case"}
-    roles = []
-    for word, relation in enumerate(relations):
-        role = _ROLE_BY_RELATION.get(relation)
-        if relation in _OBLIQUES:
-            role = _ROLE_BY_ADPOSITION.get(adpositions.get(word, ""), "ADV")
-        roles.append(role if predicates[heads[word]] else None)
     facts = Facts()
-    for word, (start, end) in enumerate(spans):
-        facts.arcs.append((start, end, spans[heads[word]][0]))
-        if tags[word][0] == "PUNCT":
-            continue
-        facts.constituents.append((start, end, phrases[word] or phrases[heads[word]] or "NP"))
-        top = word
-        while not predicates[top] and not predicates[heads[top]]:
-            top = heads[top]
-        if predicates[word]:
+    labels = derive_labels(words, tags, heads, relations)
+    for (start, end), head, (phrase, role, is_predicate) in zip(spans, heads, labels, strict=True):
+        facts.arcs.append((start, end, spans[head][0]))
+        if phrase:
+            facts.constituents.append((start, end, phrase))
+        if is_predicate:
             facts.roles.append((start, end, "ROOT"))
-        if role := roles[top]:
+        if role:
             facts.roles.append((start, end, role))
     return facts

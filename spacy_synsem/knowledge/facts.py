@@ -1,5 +1,6 @@
 """What a knowledge source says about a text, by character offset."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -39,6 +40,17 @@ class Facts:
             (start, end, offsets[head] if 0 <= head < len(offsets) else start) for start, end, head in moved(self.arcs)
         ]
         return Facts(arcs, moved(self.constituents), moved(self.roles))
+
+    def seen_at(self, offsets: Sequence[int]) -> "Facts":
+        """The facts about the characters at these n offsets, counted from 0 to n."""
+
+        def seen(facts: Sequence[tuple[int, int, Any]]) -> list[tuple[int, int, Any]]:
+            return [(bisect_left(offsets, start), bisect_left(offsets, end), value) for start, end, value in facts]
+
+        arcs = [
+            (start, end, bisect_left(offsets, head) if head >= 0 else start) for start, end, head in seen(self.arcs)
+        ]
+        return Facts(arcs, seen(self.constituents), seen(self.roles))
 
 
 class Source(Protocol):

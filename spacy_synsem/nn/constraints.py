@@ -20,15 +20,28 @@ class Constraints:
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], tags: Sequence[Tag], device: torch.device) -> "Constraints":
-        boundaries = pad([sentence.boundaries for sentence in sentences], device, dtype=np.float32)
-        patterns = {Tag(): 0}
-        chosen = np.zeros(boundaries.shape, dtype=np.int64)
-        for row, sentence in zip(chosen, sentences, strict=True):
-            row[list(sentence.tags)] = [patterns.setdefault(tag, len(patterns)) for tag in sentence.tags.values()]
-        inventory = tuple(tags)
-        scores = np.stack([_tag_scores(pattern, inventory) for pattern in patterns])
-        lengths = torch.tensor([len(sentence) for sentence in sentences], device=device)
-        return cls(lengths, boundaries, torch.from_numpy(scores[chosen]).to(device))
+        lengths, boundaries, patterns, scores = flat_constraints(sentences, tags)
+        cuts = np.cumsum(lengths[:-1], dtype=np.int64)
+        return cls(
+            torch.tensor(lengths, device=device),
+            pad(np.split(boundaries, cuts), device, dtype=np.float32),
+            torch.from_numpy(scores).to(device)[pad(np.split(patterns, cuts), device)],
+        )
+
+
+def flat_constraints(
+    sentences: Sequence[Sentence], tags: Sequence[Tag]
+) -> tuple[list[int], np.ndarray, np.ndarray, np.ndarray]:
+    """For sentences laid end to end: lengths, boundaries, each position's tag pattern, and the patterns' scores."""
+    lengths = [len(sentence) for sentence in sentences]
+    numbers, patterns, first = {Tag(): 0}, [0] * sum(lengths), 0
+    for sentence, length in zip(sentences, lengths, strict=True):
+        for position, tag in sentence.tags.items():
+            patterns[first + position] = numbers.setdefault(tag, len(numbers))
+        first += length
+    inventory = tuple(tags)
+    scores = np.array([_tag_scores(pattern, inventory) for pattern in numbers])
+    return lengths, np.concatenate([sentence.boundaries for sentence in sentences]), np.array(patterns), scores
 
 
 @lru_cache(maxsize=4096)

@@ -27,8 +27,13 @@ class WordCRF(nn.Module):
         self.first = nn.Parameter(torch.zeros(tag_count))
         self.last = nn.Parameter(torch.zeros(tag_count))
 
+    def transitions(self) -> list[Tensor]:
+        """Between, after begin, first and last; bounded, so that none can outweigh a hard constraint."""
+        return [score.nan_to_num().clamp(-50, 50) for score in (self.between, self.after_begin, self.first, self.last)]
+
     def log_partition(self, emissions: Tensor, lengths: Tensor) -> Tensor:
-        weights = self.between.exp()
+        between, *_, last = self.transitions()
+        weights = between.exp()
 
         def cross(closed: Tensor) -> Tensor:
             peak = closed.detach().amax(-1, keepdim=True)
@@ -36,7 +41,7 @@ class WordCRF(nn.Module):
 
         scores = self._recurrence(emissions, torch.logaddexp, cross)
         final = scores[torch.arange(len(lengths), device=lengths.device), lengths - 1]
-        return (final[:, [END, SINGLE]] + self.last).flatten(1).logsumexp(-1)
+        return (final[:, [END, SINGLE]] + last).flatten(1).logsumexp(-1)
 
     def marginals(self, emissions: Tensor, lengths: Tensor) -> Tensor:
         """The probability of each label at each position, shaped like `emissions`."""
@@ -46,16 +51,17 @@ class WordCRF(nn.Module):
 
     def best_path(self, emissions: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """The place and the tag at each position, both (batch, length)."""
-        scores = self._recurrence(emissions, torch.maximum, lambda closed: (closed[..., None] + self.between).amax(1))
+        between, after_begin, _, last = self.transitions()
+        scores = self._recurrence(emissions, torch.maximum, lambda closed: (closed[..., None] + between).amax(1))
         closed, was_single = scores[:, :, [END, SINGLE]].max(2)
-        was_begin = scores[:, :, BEGIN] + self.after_begin > scores[:, :, MIDDLE]
+        was_begin = scores[:, :, BEGIN] + after_begin > scores[:, :, MIDDLE]
         rows = torch.arange(len(lengths), device=lengths.device)
         opens, tag = torch.ones_like(lengths, dtype=torch.bool), torch.zeros_like(lengths)
         places, tags = [], []
         for position in reversed(range(emissions.shape[1])):
             is_last = position >= lengths - 1
             closes = opens | is_last
-            onward = torch.where(is_last[:, None], self.last, self.between.T[tag])
+            onward = torch.where(is_last[:, None], last, between.T[tag])
             tag = torch.where(closes, (closed[:, position] + onward).argmax(-1), tag)
             opens = torch.where(closes, was_single[rows, position, tag].bool(), was_begin[rows, position, tag])
             places.append(2 * opens + closes)
@@ -66,12 +72,13 @@ class WordCRF(nn.Module):
         self, emissions: Tensor, add: Callable[[Tensor, Tensor], Tensor], cross: Callable[[Tensor], Tensor]
     ) -> Tensor:
         """The sum or maximum over all paths that end in each label, shaped like `emissions`."""
-        entering = torch.stack([torch.full_like(self.first, 100 * FORBIDDEN), self.first])
+        _, after_begin, first, _ = self.transitions()
+        entering = torch.stack([torch.full_like(first, 100 * FORBIDDEN), first])
         steps = []
         for emission in emissions.unflatten(2, (2, 2)).unbind(1):
             steps.append((emission + entering[..., None, :]).flatten(1, 2))
             middle, end, begin, single = steps[-1].unbind(1)
-            entering = torch.stack([add(middle, begin + self.after_begin), cross(add(end, single))], 1)
+            entering = torch.stack([add(middle, begin + after_begin), cross(add(end, single))], 1)
         return torch.stack(steps, 1)
 
 

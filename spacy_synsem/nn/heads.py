@@ -6,7 +6,8 @@ from torch import Tensor, nn
 from ..text.sentence import FORBIDDEN
 from .padding import length_mask
 
-_DOUBT = 0.01  # keeps a confident mistake from vetoing an action
+DOUBT = 0.01  # keeps a confident mistake from vetoing an action
+SLOPE = 0.1
 _FARTHEST = 24
 
 
@@ -24,12 +25,15 @@ class HeadSelector(nn.Module):
         self.distance = nn.Embedding(2 * _FARTHEST + 1, 1)
         nn.init.zeros_(self.distance.weight)
 
+    def distance_scores(self) -> Tensor:
+        return 4 * self.distance.weight[:, 0]  # scaled up, so that they learn as quickly as the wide layers
+
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         """Log probabilities (batch, dependent, head)."""
-        dependents, heads = nn.functional.leaky_relu(self.project(vectors), 0.1).chunk(2, -1)
+        dependents, heads = nn.functional.leaky_relu(self.project(vectors), SLOPE).chunk(2, -1)
         positions = torch.arange(vectors.shape[1], device=vectors.device)
         distances = (positions - positions[:, None]).clamp(-_FARTHEST, _FARTHEST)
-        scores = self.bilinear(dependents) @ heads.mT + 4 * self.distance(distances + _FARTHEST)[..., 0]
+        scores = self.bilinear(dependents) @ heads.mT + self.distance_scores()[distances + _FARTHEST]
         scores = torch.where(distances == 0, self.itself(vectors), scores)
         return scores.masked_fill(~length_mask(lengths, len(positions))[:, None], FORBIDDEN).log_softmax(-1)
 
@@ -48,4 +52,4 @@ class HeadAdvice:
         left = self._arcs[rows, second, top]
         right = self._arcs[rows, top, second] * self._complete[rows, buffer, top]
         read = (1 - left - right).clamp(min=0)
-        return (torch.stack([read, read, left, right], 1) + _DOUBT).log()
+        return (torch.stack([read, read, left, right], 1) + DOUBT).log()

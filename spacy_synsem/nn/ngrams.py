@@ -12,8 +12,8 @@ from .padding import pad
 
 VectorLookup = Callable[[str], np.ndarray | None]
 
-_CODE_POINTS = 0x110000
-_KEY_RANGE = 8_000_000_000_009  # times _CODE_POINTS, still an int64; exact for one or two characters
+CODE_POINTS = 0x110000
+_KEY_RANGE = 8_000_000_000_009  # times CODE_POINTS, still an int64; exact for one or two characters
 
 
 def code_points(sentences: Sequence[str], device: torch.device) -> tuple[Tensor, Tensor]:
@@ -79,5 +79,5 @@ class NgramTable(nn.Module):
 def _keys(ngrams: Tensor) -> Tensor:
     keys = ngrams[..., 0]
     for column in range(1, ngrams.shape[-1]):
-        keys = (keys * _CODE_POINTS + ngrams[..., column]) % _KEY_RANGE
+        keys = (keys * CODE_POINTS + ngrams[..., column]) % _KEY_RANGE
     return keys

@@ -51,9 +51,11 @@ class TaggerNetwork(nn.Module):
                 graphs = [graph * (torch.rand_like(graph[:, :1, :1]) >= self.graph_dropout) for graph in graphs]
             convolved = self.gcn(vectors, graphs)
             vectors = vectors + convolved if self.sums else torch.cat([vectors, convolved], -1)
+        return nn.functional.linear(vectors, self.output_weight(), self.output.bias).unflatten(-1, (4, -1))
+
+    def output_weight(self) -> Tensor:
         shared = self.shared_output.weight
-        weight = self.output.weight + (shared[:4, None] + shared[None, 4:]).flatten(0, 1)
-        return nn.functional.linear(vectors, weight, self.output.bias).unflatten(-1, (4, -1))
+        return self.output.weight + (shared[:4, None] + shared[None, 4:]).flatten(0, 1)
 
     def loss(self, vectors: Tensor, graphs: Sequence[Tensor], gold: Constraints) -> Tensor:
         """Minus the log probability of all paths that agree with `gold`, which may be partial."""
@@ -66,7 +68,8 @@ class TaggerNetwork(nn.Module):
         self, vectors: Tensor, graphs: Sequence[Tensor], constraints: Constraints
     ) -> list[tuple[list[int], list[int]]]:
         """For each sentence, the positions at which words start, and those words' tags."""
-        emissions = self.emissions(vectors, graphs).flatten(2).log_softmax(-1).unflatten(-1, (4, -1))
+        emissions = self.emissions(vectors, graphs)
+        emissions = emissions - emissions.amax((2, 3), keepdim=True)
         # Bounded emissions cannot outweigh a hard constraint.
         emissions = emissions.nan_to_num().clamp(min=-100) + constraint_scores(constraints)
         places, tags = (path.cpu().numpy() for path in self.crf.best_path(emissions, constraints.lengths))

@@ -1,38 +1,35 @@
 """What tagger and parser share: both turn encoded sentences into analyses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from ..corpus.scoring import score_examples
-from ..nn.constraints import Constraints
-from ..nn.padding import group_by_length
 from ..text.sentence import Analysis, Sentence, Tag
 from .component import Component
-from .encoder import CELLS_AT_ONCE, WORKINGS, Encoder, TrainingBatch
-from .reading import read_sentences
+from .encoder import WORKINGS, Encoder, TrainingBatch, Workings
+from .padded import Vectors
+from .reading import Layout
 from .writing import write_analyses
 
+_SENTENCES_AT_ONCE = 1000
 
-@dataclass(frozen=True)
-class Task:
+
+class Task(NamedTuple):
     """A sentence to analyse."""
 
-    doc: Doc
+    workings: Workings
     sentence: Sentence
-    vectors: Tensor
+    vectors: Vectors
 
 
-Decode = Callable[[list[int], Tensor, Constraints], list[Analysis]]
+Decode = Callable[[list[int], list[Vectors], list[Sentence]], list[Analysis]]
 
 
 class Analyser(Component):
@@ -49,7 +46,7 @@ class Analyser(Component):
 
     @property
     def tags(self) -> list[Tag]:
-        return [Tag(*pair) for pair in self.cfg["tags"]]
+        return list(map(Tag._make, self.cfg["tags"]))
 
     def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
         raise NotImplementedError
@@ -58,12 +55,13 @@ class Analyser(Component):
         """The arguments of the network's loss, or None if the batch has nothing to teach it."""
         raise NotImplementedError
 
-    def predict(self, docs: Iterable[Doc]) -> list[tuple[list[Sentence], list[Analysis]]]:
-        by_doc = [(doc, read_sentences(doc)) for doc in docs]
-        pairs = [(doc, sentence) for doc, sentences in by_doc for sentence in sentences]
-        tasks = [Task(*pair, vectors) for pair, vectors in zip(pairs, self.encoder.vectors(pairs), strict=True)]
+    def predict(self, docs: Iterable[Doc]) -> list[tuple[Layout, list[Analysis]]]:
+        encoder = self.encoder
+        everything = [encoder.workings(doc) for doc in docs]
+        pairs = [(workings, sentence) for workings in everything for sentence in workings.layout.sentences]
+        tasks = [Task(*pair, vectors) for pair, vectors in zip(pairs, encoder.vectors(pairs), strict=True)]
         analyses = iter(self.analyse(tasks))
-        return [(sentences, list(islice(analyses, len(sentences)))) for _, sentences in by_doc]
+        return [(workings.layout, list(islice(analyses, len(workings.layout.sentences)))) for workings in everything]
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
         annotated = [write_analyses(doc, *found) for doc, found in zip(docs, self.predict(docs), strict=True)]
@@ -74,19 +72,17 @@ class Analyser(Component):
         return annotated
 
     def search(self, tasks: Sequence[Task], decode: Decode) -> list[Analysis]:
-        """Decode in groups of like length, and again where a word came out longer than words are."""
+        """Decode, and again wherever a word came out longer than words are."""
         analyses: dict[int, Analysis] = {}
-        pending, tags = dict(enumerate(tasks)), self.tags
+        pending = {number: task.sentence for number, task in enumerate(tasks)}
         while pending:
-            numbers = list(pending)
-            for group in group_by_length([len(pending[number].sentence) for number in numbers], CELLS_AT_ONCE):
-                chosen = [numbers[index] for index in group]
-                vectors = pad_sequence([pending[number].vectors for number in chosen], batch_first=True)
-                constraints = Constraints.of([pending[number].sentence for number in chosen], tags, self.device)
-                for number, analysis in zip(chosen, decode(chosen, vectors, constraints), strict=True):
-                    analyses[number], task = analysis, pending.pop(number)
-                    if stricter := task.sentence.splitting_overlong_words(analysis):
-                        pending[number] = replace(task, sentence=stricter)
+            numbers = list(islice(pending, _SENTENCES_AT_ONCE))
+            sentences = [pending.pop(number) for number in numbers]
+            found = decode(numbers, [tasks[number].vectors for number in numbers], sentences)
+            for number, sentence, analysis in zip(numbers, sentences, found, strict=True):
+                analyses[number] = analysis
+                if stricter := sentence.splitting_overlong_words(analysis):
+                    pending[number] = stricter
         return [analyses[number] for number in range(len(tasks))]
 
     def update(

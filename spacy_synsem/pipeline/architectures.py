@@ -3,17 +3,17 @@
 from functools import partial
 
 from thinc.api import Model
-from torch import nn
+from torch import Tensor, nn
 
 from ..nn.encoders import BigramEncoder, NgramEncoder
-from ..nn.greedy import decode
 from ..nn.parser import ParserNetwork
 from ..nn.tagger import TaggerNetwork
+from . import padded
 from .wrapping import NetworkShim, wrap
 
 
-def call(network: nn.Module, *arguments: object) -> object:
-    return network(*arguments)
+def _call(network: nn.Module, sentences: list[str]) -> Tensor:
+    return network(sentences)
 
 
 def bigram_encoder(
@@ -35,7 +35,7 @@ def bigram_encoder(
         dropout=dropout,
         bigram_dropout=bigram_dropout,
     )
-    return wrap("bigram_encoder", NetworkShim(build), train=call, predict=call)
+    return wrap("bigram_encoder", NetworkShim(build), train=_call, predict=padded.encode)
 
 
 def ngram_encoder(
@@ -55,7 +55,7 @@ def ngram_encoder(
         position_embeddings=position_embeddings,
         dropout=dropout,
     )
-    return wrap("ngram_encoder", NetworkShim(build), train=call, predict=call)
+    return wrap("ngram_encoder", NetworkShim(build), train=_call, predict=padded.encode)
 
 
 def transformer_encoder(
@@ -68,7 +68,7 @@ def transformer_encoder(
     from .transformer_shim import TransformerShim  # needs the trf extra
 
     shim = TransformerShim(name, learn_rate_scale, window=window, frozen_layers=frozen_layers, bf16=bf16)
-    return wrap("transformer_encoder", shim, train=call, predict=call)
+    return wrap("transformer_encoder", shim, train=_call, predict=padded.encode)
 
 
 def gcn_tagger(
@@ -88,7 +88,7 @@ def gcn_tagger(
         gcn_dropout=gcn_dropout,
         graph_dropout=graph_dropout,
     )
-    return wrap("gcn_tagger", NetworkShim(build), train=TaggerNetwork.loss, predict=call)
+    return wrap("gcn_tagger", NetworkShim(build), train=TaggerNetwork.loss, predict=padded.tag)
 
 
 def seq2action_decoder(
@@ -112,4 +112,4 @@ def seq2action_decoder(
         subtree_features=subtree_features,
         dropout=dropout,
     )
-    return wrap("seq2action_decoder", NetworkShim(build), train=ParserNetwork.loss, predict=decode)
+    return wrap("seq2action_decoder", NetworkShim(build), train=ParserNetwork.loss, predict=padded.parse)

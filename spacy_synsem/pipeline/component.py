@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from types import ModuleType
 from typing import Any
 
 import torch
@@ -12,9 +13,10 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from thinc.api import Model
 
+from ..compiled.loading import load_core
 from .wrapping import shim_of
 
-_TOKENS_AT_ONCE = 50_000  # bounds the memory that the encoder's vectors take
+_TOKENS_AT_ONCE = 10_000  # bounds the memory that the encoder's vectors take
 _IMPORTING_PROCESS = os.getpid()
 
 
@@ -30,6 +32,20 @@ class Component(TrainablePipe):
     @property
     def device(self) -> torch.device:
         return next(self.network.parameters()).device
+
+    def compile(self, core: ModuleType) -> Any:
+        """A callable that predicts as the model does, or None if the core has no such network."""
+        raise NotImplementedError
+
+    def run(self, *arguments: Any, compiled: bool) -> Any:
+        shim = shim_of(self.model)
+        if compiled and self.device.type == "cpu" and (core := load_core()):
+            if shim.compiled is None:
+                with torch.no_grad():
+                    shim.compiled = self.compile(core)
+            if shim.compiled:
+                return shim.compiled(*arguments)
+        return self.model.predict(arguments)
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
         """The annotated Docs, which are new ones where the words have changed."""

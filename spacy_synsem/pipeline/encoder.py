@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, NumpyOps, Optimizer
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
-from ..nn.encoders import CharacterEncoder
-from ..nn.padding import group_by_length
+from ..compiled.encoder import CompiledEncoder
+from ..nn.encoders import BigramEncoder, CharacterEncoder
 from ..text.folding import fold
 from ..text.sentence import Analysis, Sentence
 from .component import Component
-from .reading import read_sentences
+from .padded import Vectors
+from .reading import Layout, read_layout, read_sentences
 from .wrapping import shim_of
-
-CELLS_AT_ONCE = 6000  # sentences times the longest one's length
 
 
 @dataclass
@@ -28,7 +30,8 @@ class Workings:
     """What one component leaves for the next about a Doc."""
 
     encoder: "Encoder"
-    vectors: dict[str, Tensor] = field(default_factory=dict)  # by a sentence's characters
+    layout: Layout
+    vectors: dict[str, Vectors] = field(default_factory=dict)  # by a sentence's characters
     drafts: dict[tuple[str, int], tuple[Sentence, Analysis]] = field(default_factory=dict)  # by parser and offset
 
 
@@ -46,8 +49,9 @@ class TrainingBatch:
 
 
 class Encoder(Component):
-    def __init__(self, nlp: Language, name: str, model: Model) -> None:
+    def __init__(self, nlp: Language, name: str, model: Model, compiled: bool) -> None:
         super().__init__(nlp, name, model)
+        self.compiled = compiled  # for the components that use this encoder too
         self._learning_from: Iterable[Example] | None = None
         self._batch: TrainingBatch | None = None
 
@@ -55,26 +59,32 @@ class Encoder(Component):
     def width(self) -> int:
         return self.network.width
 
+    def compile(self, core: ModuleType) -> CompiledEncoder | None:
+        return CompiledEncoder(core, self.network) if type(self.network) is BigramEncoder else None
+
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
         for doc in docs:
-            WORKINGS[doc] = Workings(self)
-        self.vectors([(doc, sentence) for doc in docs for sentence in read_sentences(doc)])
+            WORKINGS.pop(doc, None)
+        everything = [self.workings(doc) for doc in docs]
+        self.vectors([(workings, sentence) for workings in everything for sentence in workings.layout.sentences])
         return list(docs)
 
     def workings(self, doc: Doc) -> Workings:
-        if doc not in WORKINGS or WORKINGS[doc].encoder is not self:
-            WORKINGS[doc] = Workings(self)
-        return WORKINGS[doc]
+        """The Doc's workings, with its layout as it stands now."""
+        workings = WORKINGS.get(doc)
+        if workings and workings.encoder is self:
+            workings.layout = read_layout(doc, workings.layout)
+        else:
+            WORKINGS[doc] = workings = Workings(self, read_layout(doc))
+        return workings
 
-    def vectors(self, sentences: Sequence[tuple[Doc, Sentence]]) -> list[Tensor]:
-        """(length, width) for each sentence, computed unless its Doc already has them."""
-        places = [(self.workings(doc).vectors, sentence.characters) for doc, sentence in sentences]
-        missing = [(known, characters) for known, characters in places if characters not in known]
-        for group in group_by_length([len(characters) for _, characters in missing], CELLS_AT_ONCE):
-            encoded = self.model.predict(([missing[index][1] for index in group],))
-            for index, vectors in zip(group, encoded, strict=True):
-                known, characters = missing[index]
-                known[characters] = vectors[: len(characters)]
+    def vectors(self, sentences: Sequence[tuple[Workings, Sentence]]) -> list[Vectors]:
+        """Each sentence's vectors, computed unless its Doc already has them."""
+        places = [(workings.vectors, sentence.characters) for workings, sentence in sentences]
+        if missing := [(known, characters) for known, characters in places if characters not in known]:
+            encoded = self.run([characters for _, characters in missing], compiled=self.compiled)
+            for (known, characters), vectors in zip(missing, encoded, strict=True):
+                known[characters] = vectors
         return [known[characters] for known, characters in places]
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
@@ -110,9 +120,14 @@ class Encoder(Component):
                 return None
             references, sentences = map(list, zip(*pairs, strict=True))
             is_learning = self._learning_from is examples  # and not if the encoder is frozen
-            vectors, backprop = self.model(([sentence.characters for sentence in sentences],), is_train=is_learning)
+            characters = [sentence.characters for sentence in sentences]
+            if is_learning:
+                vectors, backprop = self.model.begin_update((characters,))
+            else:
+                rows = [torch.as_tensor(row) for row in self.model.predict((characters,))]
+                vectors, backprop = pad_sequence(rows, batch_first=True), None
             leaf = vectors.detach().requires_grad_(is_learning)
-            self._batch = TrainingBatch(examples, references, sentences, leaf, backprop if is_learning else None)
+            self._batch = TrainingBatch(examples, references, sentences, leaf, backprop)
         return self._batch
 
     def finish_update(self, sgd: Optimizer) -> None:
@@ -125,9 +140,9 @@ class Encoder(Component):
             batch.backprop(batch.vectors.grad)
 
 
-DEFAULT_CONFIG = {"model": {"@architectures": "spacy_synsem.BigramEncoder.v1"}}
+DEFAULT_CONFIG = {"compiled": True, "model": {"@architectures": "spacy_synsem.BigramEncoder.v1"}}
 
 
 @Language.factory("synsem_encoder", default_config=DEFAULT_CONFIG)
-def make_encoder(nlp: Language, name: str, model: Model) -> Encoder:
-    return Encoder(nlp, name, model)
+def make_encoder(nlp: Language, name: str, model: Model, compiled: bool) -> Encoder:
+    return Encoder(nlp, name, model, compiled)

@@ -21,6 +21,7 @@ from .noun_chunks import noun_chunks
 from .wrapping import shim_of
 
 _DIGIT = "[零〇一二两三四五六七八九]"
+_HAS_NUMERAL = regex.compile(rf"\P{{Numeric_Type=None}}|{_DIGIT}")
 _NUMBER = regex.compile(rf"(?:\d[\d.]*|{_DIGIT}|十)(?:\d|{_DIGIT}|[十百千万亿])*(?:点{_DIGIT}+[万亿]?)?")
 
 
@@ -58,6 +59,8 @@ def is_stop(word: str) -> bool:
 
 def is_number(word: str) -> bool:
     folded = fold(word)
+    if not _HAS_NUMERAL.search(folded):  # spaCy's test is slow, and runs for every new word
+        return False
     return like_num(word) or like_num(folded) or bool(_NUMBER.fullmatch(folded))
 
 

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 import torch
 from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Model
-from torch import Tensor
 
-from ..nn.constraints import Constraints
+from ..compiled.decoders import CompiledParser
+from ..nn.parser import ParserNetwork
 from ..nn.transitions import Tree, projectivize
-from ..text.sentence import Analysis
+from ..text.sentence import Analysis, Sentence
 from .analyser import Analyser, Task
 from .encoder import TrainingBatch
+from .padded import Vectors
 from .reading import read_analysis
 from .wrapping import shim_of
 
@@ -28,11 +30,14 @@ class Parser(Analyser):
     def labels(self) -> tuple[str, ...]:
         return ("ROOT", *self.cfg.get("relations", ()))
 
+    def compile(self, core: ModuleType) -> CompiledParser | None:
+        return CompiledParser(core, self.network) if type(self.network) is ParserNetwork else None
+
     def draft(self, tasks: Sequence[Task]) -> list[Analysis]:
         """Parse ahead of the tagger, and keep the result in case the tagger agrees with it."""
         analyses = self.search(tasks, self._decode)
         for task, analysis in zip(tasks, analyses, strict=True):
-            self.encoder.workings(task.doc).drafts[self.name, int(task.sentence.offsets[0])] = task.sentence, analysis
+            task.workings.drafts[self.name, int(task.sentence.offsets[0])] = task.sentence, analysis
         return analyses
 
     def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
@@ -41,13 +46,13 @@ class Parser(Analyser):
         return [draft or next(parsed) for draft in drafts]
 
     def _usable_draft(self, task: Task) -> Analysis | None:
-        drafts = self.encoder.workings(task.doc).drafts
+        drafts = task.workings.drafts
         sentence, analysis = drafts.get((self.name, int(task.sentence.offsets[0])), (None, None))
         if sentence and analysis and sentence.characters == task.sentence.characters and task.sentence.allows(analysis):
             return analysis
         return None
 
-    def _decode(self, _: list[int], vectors: Tensor, constraints: Constraints) -> list[Analysis]:
+    def _decode(self, _: list[int], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
         tags, relations = self.tags, self.cfg["relations"]
         return [
             Analysis(
@@ -56,7 +61,7 @@ class Parser(Analyser):
                 tree.heads,
                 [relations[tree.relations[word]] if head != word else "ROOT" for word, head in enumerate(tree.heads)],
             )
-            for tree in self.model.predict((vectors, constraints))
+            for tree in self.run(vectors, sentences, tags, compiled=self.encoder.compiled)
         ]
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:

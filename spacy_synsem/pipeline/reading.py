@@ -1,10 +1,11 @@
 """From a Doc to the sentences and constraints that the networks work on."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH, POS, SENT_START, TAG
+from spacy.attrs import ENT_IOB, IDX, LENGTH, POS, SENT_START, TAG
 from spacy.tokens import Doc
 
 from ..text.atoms import is_filler
@@ -16,98 +17,134 @@ from ..text.sentences import sentence_starts
 UNSEGMENTED = "synsem.unsegmented"
 LONGEST_SENTENCE = 2000
 _SHOWN_AT_EACH_END = 12  # of a very long token, such as a URL
+_COLUMNS = [IDX, LENGTH, SENT_START, POS, TAG, ENT_IOB]
+_TAGS: dict[tuple[int, int], Tag] = {}  # by spaCy's hashes, which are the same in every vocabulary
 
 
-def mark_unsegmented(doc: Doc, hints: Hints) -> None:
-    """The mark is plain data, so that it survives `Doc.to_bytes`."""
-    doc.user_data[UNSEGMENTED] = (hints.boundaries, [(offset, *tag) for offset, tag in hints.tags.items()])
+@dataclass(frozen=True)
+class Layout:
+    """A Doc as plain lists, which are far quicker to walk than its tokens."""
+
+    text: str
+    starts: list[int]  # by token
+    ends: list[int]
+    openers: list[int]  # the tokens that open sentences
+    sentences: list[Sentence]  # but for those that are all white space
+    state: bytes  # what it was read from
 
 
-def token_spans(doc: Doc) -> list[tuple[int, int]]:
-    return [(start, start + length) for start, length in doc.to_array([IDX, LENGTH]).tolist()]
+def mark_unsegmented(doc: Doc, text: str, hints: Hints) -> None:
+    """The mark is plain data, so that it survives `Doc.to_bytes`. It has the text, since `doc.text` is slow."""
+    doc.user_data[UNSEGMENTED] = (text, hints.boundaries, [(offset, *tag) for offset, tag in hints.tags.items()])
 
 
 def read_sentences(doc: Doc) -> list[Sentence]:
-    """The Doc's sentences, but for those that are all white space.
+    return read_layout(doc).sentences
 
-    Unless the tokenizer marked the Doc, its words are constraints. So are any tags that it has.
+
+def read_layout(doc: Doc, earlier: Layout | None = None) -> Layout:
+    """Unless the tokenizer marked the Doc, its words are constraints, and so are any tags that it has.
+
+    `earlier` is a layout of the same text, and is the answer if the Doc has not changed since.
     """
-    if not len(doc):
-        return []
-    text, spans = doc.text, token_spans(doc)
-    hints = _hints(doc, spans, len(text))
-    offsets = _visible_offsets(text, spans)
-    characters = fold(text)
-    breaks = np.searchsorted(offsets, [*sentence_offsets(doc, text, spans), len(text)]).tolist()
-    sentences = []
-    for own in (offsets[first:last] for first, last in pairwise(breaks) if first < last):
-        if len(own) > LONGEST_SENTENCE:
-            raise ValueError(
-                f"The sentence at offset {own[0]} has {len(own):,} characters, and the limit is {LONGEST_SENTENCE:,}. "
-                "Mark more sentence starts in the Doc, or none."
-            )
-        boundaries = hints.boundaries[own]
-        boundaries[0] = FORCED
-        listed = own.tolist()
-        tags = {position: hints.tags[offset] for position, offset in enumerate(listed) if offset in hints.tags}
-        sentences.append(Sentence("".join([characters[offset] for offset in listed]), own, boundaries, tags))
-    return sentences
-
-
-def sentence_offsets(doc: Doc, text: str, spans: list[tuple[int, int]]) -> list[int]:
-    """Where sentences start: as the Doc says, and by rule wherever it does not say."""
-    starts = [start for start, _ in spans]
-    flags = doc.to_array(SENT_START).astype(np.int64)
-    if not flags[1:].all():
-        by_rule = np.isin(starts, sentence_starts(text, starts))
-        flags = np.where(flags == 0, by_rule, flags)
-    return [start for start, flag in zip(starts, flags.tolist(), strict=True) if flag == 1 or start == 0]
+    table = doc.to_array(_COLUMNS)
+    state = table.tobytes() + bytes([UNSEGMENTED in doc.user_data])
+    if earlier and earlier.state == state and not doc.spans:
+        return earlier
+    text = earlier.text if earlier else doc.user_data[UNSEGMENTED][0] if UNSEGMENTED in doc.user_data else doc.text
+    starts, lengths, flags, upos, xpos, entities = table.T.tolist()
+    ends = [start + length for start, length in zip(starts, lengths, strict=True)]
+    layout = Layout(text, starts, ends, _openers(text, starts, flags), [], state)
+    if not starts:
+        return layout
+    if UNSEGMENTED in doc.user_data:
+        hints = _tokenizers_hints(doc, layout, any(entities))
+    else:
+        hints = _given_hints(doc, layout, list(zip(upos, xpos, strict=True)))
+    layout.sentences.extend(_sentences(layout, hints, max(lengths)))
+    return layout
 
 
 def read_analysis(doc: Doc, sentence: Sentence) -> Analysis:
     """The analysis that a segmented Doc holds, with its tree if that is whole."""
     starts = np.flatnonzero(sentence.boundaries >= FORCED).tolist()
     tags = [sentence.tags.get(start, Tag()) for start in starts]
-    tokens = []
-    index = bisect_left(doc, int(sentence.offsets[0]) + 1, key=lambda token: token.idx) - 1
-    for offset in sentence.offsets[starts].tolist():
-        while doc[index].idx + len(doc[index]) <= offset:
-            index += 1
-        tokens.append(doc[index])
-    numbers = {token.i: number for number, token in enumerate(tokens)}
-    if not all(token.dep and token.head.i in numbers for token in tokens):
-        return Analysis(starts, tags)
-    return Analysis(starts, tags, [numbers[token.head.i] for token in tokens], [token.dep_ for token in tokens])
+    indices = (doc.to_array(IDX).searchsorted(sentence.offsets[starts].astype(np.uint64), "right") - 1).tolist()
+    numbers = {index: number for number, index in enumerate(indices)}
+    tokens = [doc[index] for index in indices]
+    heads, relations = [numbers.get(token.head.i, -1) for token in tokens], [token.dep_ for token in tokens]
+    return Analysis(starts, tags, heads, relations) if all(relations) and min(heads) >= 0 else Analysis(starts, tags)
 
 
-def _visible_offsets(text: str, spans: list[tuple[int, int]]) -> np.ndarray:
+def _openers(text: str, starts: list[int], flags: list[int]) -> list[int]:
+    """As the Doc says, and by rule wherever it does not say."""
+    if not all(flags[1:]):
+        by_rule = set(sentence_starts(text, starts))
+        flags = [flag or start in by_rule for start, flag in zip(starts, flags, strict=True)]
+    return [token for token, flag in enumerate(flags) if flag == 1 or token == 0]
+
+
+def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentence]:
+    text = layout.text
+    characters = fold(text)
+    breaks = [*(layout.starts[token] for token in layout.openers), len(text)]
+    tagged = sorted(hints.tags.items())
+    if text.isprintable() and " " not in text and longest_token <= 2 * _SHOWN_AT_EACH_END:
+        offsets = np.arange(len(text))
+    else:
+        shown = _shown_offsets(layout)
+        offsets, characters = np.array(shown, dtype=np.int64), "".join([characters[offset] for offset in shown])
+        breaks = [bisect_left(shown, offset) for offset in breaks]
+        tagged = [(at, tag) for offset, tag in tagged if shown[(at := bisect_left(shown, offset)) : at + 1] == [offset]]
+    boundaries, positions = hints.boundaries[offsets], [position for position, _ in tagged]
+    sentences = []
+    for first, last in pairwise(breaks):
+        if last - first > LONGEST_SENTENCE:
+            raise ValueError(
+                f"The sentence at offset {offsets[first]} has {last - first:,} characters, and the limit is "
+                f"{LONGEST_SENTENCE:,}. Mark more sentence starts in the Doc, or none."
+            )
+        if first < last:
+            boundaries[first] = FORCED
+            own = tagged[bisect_left(positions, first) : bisect_right(positions, last - 1)]
+            tags = {position - first: tag for position, tag in own}
+            sentences.append(Sentence(characters[first:last], offsets[first:last], boundaries[first:last], tags))
+    return sentences
+
+
+def _shown_offsets(layout: Layout) -> list[int]:
     offsets: list[int] = []
-    for start, end in spans:
-        token = text[start:end]
+    for start, end in zip(layout.starts, layout.ends, strict=True):
+        token = layout.text[start:end]
         if token.isalnum() and len(token) <= 2 * _SHOWN_AT_EACH_END:
             offsets += range(start, end)
         elif not is_filler(token):
-            shown = [offset for offset in range(start, end) if not text[offset].isspace()]
+            shown = [offset for offset in range(start, end) if not layout.text[offset].isspace()]
             del shown[_SHOWN_AT_EACH_END:-_SHOWN_AT_EACH_END]
             offsets += shown
-    return np.array(offsets, dtype=np.int64)
+    return offsets
 
 
-def _hints(doc: Doc, spans: list[tuple[int, int]], length: int) -> Hints:
-    hints = Hints(np.full(length + 1, FORBIDDEN, dtype=np.float32), {})
-    if UNSEGMENTED in doc.user_data:
-        boundaries, tags = doc.user_data[UNSEGMENTED]
-        starts = [start for start, _ in spans]
-        hints.boundaries[starts] = boundaries[starts]
-        hints.tags.update({offset: Tag(upos, xpos) for offset, upos, xpos in tags})
-        # Spans that an earlier component set have to fit the words.
-        for span in (*doc.ents, *(span for group in doc.spans.values() for span in group)):
-            hints.boundaries[[span.start_char, doc[span.end].idx if span.end < len(doc) else length]] = FORCED
-        return hints
-    text, strings = doc.text, doc.vocab.strings
-    for (start, end), (upos, xpos) in zip(spans, doc.to_array([POS, TAG]).tolist(), strict=True):
-        start = end - len(text[start:end].lstrip()) if text[start].isspace() else start
-        hints.boundaries[start] = FORCED
-        if (upos or xpos) and start < end and not is_filler(text[start:end]):
-            hints.tags[start] = Tag(strings[upos], strings[xpos])
-    return hints
+def _tokenizers_hints(doc: Doc, layout: Layout, has_entities: bool) -> Hints:
+    _, marked, tags = doc.user_data[UNSEGMENTED]
+    boundaries, starts = np.full(len(layout.text) + 1, FORBIDDEN, dtype=np.float32), np.array(layout.starts)
+    boundaries[starts] = marked[starts]
+    # Spans that an earlier component set have to fit the words.
+    spans = [*(doc.ents if has_entities else ()), *(span for group in doc.spans.values() for span in group)]
+    for token in (token for span in spans for token in (span.start, span.end) if token < len(starts)):
+        boundaries[starts[token]] = FORCED
+    return Hints(boundaries, {offset: Tag(upos, xpos) for offset, upos, xpos in tags})
+
+
+def _given_hints(doc: Doc, layout: Layout, hashes: list[tuple[int, int]]) -> Hints:
+    text, strings = layout.text, doc.vocab.strings
+    for upos, xpos in set(hashes) - _TAGS.keys():
+        _TAGS[upos, xpos] = Tag(strings[upos], strings[xpos])
+    starts = [
+        end - len(text[start:end].lstrip()) if text[start].isspace() else start
+        for start, end in zip(layout.starts, layout.ends, strict=True)
+    ]
+    boundaries = np.full(len(text) + 1, FORBIDDEN, dtype=np.float32)
+    boundaries[starts] = FORCED
+    words = zip(starts, layout.ends, hashes, strict=True)
+    return Hints(boundaries, {start: _TAGS[pair] for start, end, pair in words if start < end and pair != (0, 0)})

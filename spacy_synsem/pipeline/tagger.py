@@ -1,22 +1,25 @@
 """The `synsem_tagger` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from types import ModuleType
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Model
-from torch import Tensor
 
-from ..knowledge.derive import derive_facts
-from ..knowledge.facts import KINDS, Facts
-from ..knowledge.graphs import LABEL_COUNTS, build_graphs
+from ..compiled.decoders import CompiledTagger
+from ..knowledge.facts import KINDS
+from ..knowledge.graphs import LABEL_COUNTS, build_graphs, draft_table, mix_tables, node_table
 from ..knowledge.sources import DRAFT, NONE, Sources
 from ..knowledge.stored import stored_facts
 from ..nn.constraints import Constraints
+from ..nn.tagger import TaggerNetwork
 from ..text.sentence import Analysis, Sentence
 from .analyser import Analyser, Task
 from .encoder import TrainingBatch
+from .padded import Vectors
 from .parser import Parser
 from .wrapping import shim_of
 
@@ -35,34 +38,45 @@ class Tagger(Analyser):
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted({tag.xpos or tag.upos for tag in self.tags} - {""}))
 
-    def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
-        facts, tags = self._gather_facts(tasks), self.tags
+    def compile(self, core: ModuleType) -> CompiledTagger | None:
+        return CompiledTagger(core, self.network, self.cfg["graphs"]) if type(self.network) is TaggerNetwork else None
 
-        def decode(numbers: list[int], vectors: Tensor, constraints: Constraints) -> list[Analysis]:
-            sentences = [tasks[number].sentence for number in numbers]
-            graphs = build_graphs(sentences, [facts[number] for number in numbers], self.cfg["graphs"], self.device)
-            found = self.model.predict((vectors, graphs, constraints))
+    def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
+        tags, tables = self.tags, self._node_tables(tasks)
+
+        def decode(numbers: list[int], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
+            own = [tables[number] for number in numbers]
+            found = self.run(vectors, sentences, tags, own, self.cfg["graphs"], compiled=self.encoder.compiled)
             return [Analysis(starts, [tags[tag] for tag in chosen]) for starts, chosen in found]
 
         return self.search(tasks, decode)
 
-    def _gather_facts(self, tasks: Sequence[Task]) -> list[Facts]:
-        gathered = [Facts() for _ in tasks]
+    def _node_tables(self, tasks: Sequence[Task]) -> list[np.ndarray]:
+        by_kind: dict[str, list[np.ndarray]] = {}
         for source, kinds in self.sources.kinds_by_source().items():
             if untrained := [kind for kind in kinds if kind not in self.cfg["graphs"]]:
                 raise ValueError(f"'{self.name}' was trained without {untrained[0]}. Set that source to '{NONE}'.")
-            found = self._draft(tasks) if source == DRAFT else self.sources.ask(source, kinds, _texts(tasks))
-            for facts, known in zip(gathered, found, strict=True):
-                for kind in kinds:
-                    setattr(facts, kind, getattr(known, kind))
-        return gathered
+            tables = self._draft(tasks) if source == DRAFT else self._ask(source, kinds, tasks)
+            if kinds == self.cfg["graphs"]:
+                return tables
+            by_kind |= dict.fromkeys(kinds, tables)
+        return [
+            mix_tables(len(task.sentence), {kind: tables[number] for kind, tables in by_kind.items()})
+            for number, task in enumerate(tasks)
+        ]
 
-    def _draft(self, tasks: Sequence[Task]) -> list[Facts]:
+    def _draft(self, tasks: Sequence[Task]) -> list[np.ndarray]:
         parser = self.sibling(self._parser_name, Parser, f"for its '{DRAFT}' source")
         if parser.encoder is not self.encoder:
-            vectors = parser.encoder.vectors([(task.doc, task.sentence) for task in tasks])
-            tasks = [Task(task.doc, task.sentence, own) for task, own in zip(tasks, vectors, strict=True)]
-        return [_facts_of(task.sentence, draft) for task, draft in zip(tasks, parser.draft(tasks), strict=True)]
+            raise ValueError(f"'{self.name}' can only take drafts from a parser that shares its encoder.")
+        return [draft_table(task.sentence, draft) for task, draft in zip(tasks, parser.draft(tasks), strict=True)]
+
+    def _ask(self, source: str, kinds: list[str], tasks: Sequence[Task]) -> list[np.ndarray]:
+        texts = [
+            workings.layout.text[sentence.offsets[0] : sentence.offsets[-1] + 1] for workings, sentence, _ in tasks
+        ]
+        found = self.sources.ask(source, kinds, texts)
+        return [node_table(task.sentence, facts) for task, facts in zip(tasks, found, strict=True)]
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         if shim_of(self.model).is_built:
@@ -80,22 +94,12 @@ class Tagger(Analyser):
         for tag in {tag for sentence in batch.sentences for tag in sentence.tags.values()}:
             self.tag_number(tag, tags)
         used = [kind for kind in kinds if self.sources.names[kind] != NONE]
-        facts = [stored_facts(*pair, used) for pair in zip(batch.references, batch.sentences, strict=True)]
-        graphs = build_graphs(batch.sentences, facts, kinds, self.device)
+        tables = [
+            node_table(sentence, stored_facts(reference, sentence, used))
+            for reference, sentence in zip(batch.references, batch.sentences, strict=True)
+        ]
+        graphs = build_graphs(tables, kinds, self.device)
         return batch.vectors, graphs, Constraints.of(batch.sentences, tags, self.device)
-
-
-def _texts(tasks: Sequence[Task]) -> list[str]:
-    texts = {doc: doc.text for doc in {task.doc for task in tasks}}
-    return [texts[task.doc][task.sentence.offsets[0] : task.sentence.offsets[-1] + 1] for task in tasks]
-
-
-def _facts_of(sentence: Sentence, draft: Analysis) -> Facts:
-    assert draft.heads is not None and draft.relations is not None
-    first = int(sentence.offsets[0])
-    spans = [(start - first, end - first) for start, end in sentence.word_offsets(draft)]
-    words = [sentence.characters[start:end] for start, end in sentence.word_positions(draft)]
-    return derive_facts(spans, words, draft.tags, draft.heads, draft.relations)
 
 
 DEFAULT_CONFIG = {

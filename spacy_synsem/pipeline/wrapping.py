@@ -25,6 +25,10 @@ class NetworkShim(PyTorchShim):
         super().__init__(None)
         self._build, self._learn_rate_scale = build, learn_rate_scale
         self._steppers: list[torch.optim.Optimizer] = []
+        self.compiled: Any = None  # made from the weights, and dropped when they change
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"compiled": None}
 
     @property
     def is_built(self) -> bool:
@@ -39,7 +43,7 @@ class NetworkShim(PyTorchShim):
     def build(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self._build(**sizes).to(get_torch_default_device()).eval()
-        self._steppers = []
+        self._steppers, self.compiled = [], None
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self.is_built:
@@ -49,6 +53,7 @@ class NetworkShim(PyTorchShim):
         learning = [parameter for parameter in self.network.parameters() if parameter.grad is not None]
         if not learning:
             return
+        self.compiled = None
         if optimizer.grad_clip:
             nn.utils.clip_grad_norm_([p for p in learning if not p.grad.is_sparse], optimizer.grad_clip, foreach=True)
         self._steppers = self._steppers or self._create_steppers()

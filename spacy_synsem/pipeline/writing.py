@@ -1,100 +1,144 @@
 """From analyses to a Doc, in bulk: spaCy's token-by-token setters take quadratic time."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from spacy.attrs import DEP, ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE, HEAD, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.attrs import DEP, ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE, HEAD, LEMMA, ORTH, POS, SENT_START, TAG
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..text.sentence import Analysis, Sentence, Tag
-from .reading import UNSEGMENTED, sentence_offsets, token_spans
+from ..text.sentence import Analysis, Tag
+from .reading import UNSEGMENTED, Layout
 
 _SPACE, _INVISIBLE = Tag("SPACE", "_SP"), Tag("X", "XX")
-_KEPT_WHEN_MERGED = [SENT_START, ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID]
+_ENTITY_COLUMNS = [ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID]
 
 
-def write_analyses(doc: Doc, sentences: Sequence[Sentence], analyses: Sequence[Analysis]) -> Doc:
+class _Hashes(dict[str, int]):
+    def __missing__(self, label: str) -> int:
+        self[label] = get_string_id(label)
+        return self[label]
+
+
+_HASHES = _Hashes()
+
+
+def write_analyses(doc: Doc, layout: Layout, analyses: Sequence[Analysis]) -> Doc:
     """Annotate the Doc, or a new one if its words are still to be made. Tags that it has are kept."""
-    words = [
-        span for sentence, analysis in zip(sentences, analyses, strict=True) for span in sentence.word_offsets(analysis)
+    word_starts = [
+        offset
+        for sentence, analysis in zip(layout.sentences, analyses, strict=True)
+        for offset in sentence.offsets[analysis.starts].tolist()
     ]
+    starts, ends, openers = layout.starts, layout.ends, layout.openers
     if UNSEGMENTED in doc.user_data:
-        doc = merge_tokens(doc, words)
+        firsts = _first_atoms(layout, analyses, word_starts)
+        doc, starts, ends = merge_tokens(doc, layout, firsts)
+        openers = [bisect_left(firsts, token) for token in openers]
         del doc.user_data[UNSEGMENTED]
-    if not len(doc):
+    if not starts:
         return doc
-    text, spans = doc.text, token_spans(doc)
-    token_starts = [start for start, _ in spans]
-    word_tokens = [bisect_right(token_starts, start) - 1 for start, _ in words]
-    tags = [_SPACE if text[start:end].isspace() else _INVISIBLE for start, end in spans]
-    for token, tag in zip(word_tokens, (tag for analysis in analyses for tag in analysis.tags), strict=True):
-        tags[token] = tag
-    add = doc.vocab.strings.add
-    hashes = {tag: (add(tag.upos), add(tag.xpos)) for tag in set(tags)}
-    predicted = np.column_stack([np.array([hashes[tag] for tag in tags], dtype=np.uint64), doc.to_array(ORTH)])
-    given = doc.to_array([POS, TAG, LEMMA])
-    opens = np.isin(token_starts, sentence_offsets(doc, text, spans))
-    doc.from_array([POS, TAG, LEMMA], np.where(given == 0, predicted, given))
+    tags = [tag for analysis in analyses for tag in analysis.tags]
+    word_tokens: Sequence[int] = range(len(starts))
+    if len(tags) < len(starts):
+        word_tokens = [bisect_right(starts, start) - 1 for start in word_starts]
+        by_token = dict(zip(word_tokens, tags, strict=True))
+        fillers = (
+            _SPACE if layout.text[start:end].isspace() else _INVISIBLE for start, end in zip(starts, ends, strict=True)
+        )
+        tags = [by_token.get(token, filler) for token, filler in enumerate(fillers)]
+    _write_tags(doc, tags)
     if all(analysis.heads is not None for analysis in analyses):
-        _write_trees(doc, analyses, word_tokens, tags, np.flatnonzero(opens).tolist())
-    elif not doc.has_annotation("DEP"):
-        doc.from_array([SENT_START], np.where(opens, 1, -1).astype(np.uint64))
+        _write_trees(doc, analyses, word_tokens, tags, openers)
+    elif not doc.has_annotation(DEP):
+        write_sentence_starts(doc, openers)
     return doc
 
 
+def write_sentence_starts(doc: Doc, openers: Sequence[int]) -> None:
+    flags = np.full(len(doc), -1)
+    flags[openers] = 1
+    doc.from_array([SENT_START], flags.astype(np.uint64))
+
+
+def _first_atoms(layout: Layout, analyses: Sequence[Analysis], word_starts: list[int]) -> list[int]:
+    """The tokens that start a word or are fillers between words."""
+    if sum(map(len, layout.sentences)) == len(layout.text):
+        return [bisect_left(layout.starts, start) for start in word_starts]
+    inside = np.zeros(len(layout.text), dtype=bool)
+    for sentence, analysis in zip(layout.sentences, analyses, strict=True):
+        for start, end in sentence.word_offsets(analysis):
+            inside[start + 1 : end] = True
+    return np.flatnonzero(~inside[layout.starts]).tolist()
+
+
+def _write_tags(doc: Doc, tags: list[Tag]) -> None:
+    given = doc.to_array([POS, TAG, LEMMA, ORTH])
+    if given[:, :3].all():
+        return
+    for xpos in {tag.xpos for tag in tags}:
+        doc.vocab.strings.add(xpos)
+    predicted = np.array([[_HASHES[tag.upos] for tag in tags], [_HASHES[tag.xpos] for tag in tags]], dtype=np.uint64)
+    predicted = np.concatenate([predicted.T, given[:, 3:]], 1)
+    doc.from_array([POS, TAG, LEMMA], np.where(given[:, :3], given[:, :3], predicted))
+
+
 def _write_trees(
-    doc: Doc, analyses: Sequence[Analysis], word_tokens: list[int], tags: list[Tag], sentence_tokens: list[int]
+    doc: Doc, analyses: Sequence[Analysis], word_tokens: Sequence[int], tags: list[Tag], openers: list[int]
 ) -> None:
-    heads, relations = [-1] * len(doc), ["dep"] * len(doc)
+    heads, relations = [-1] * len(tags), ["dep"] * len(tags)
     first = 0
     for analysis in analyses:
         assert analysis.heads is not None and analysis.relations is not None
-        for word, (head, relation) in enumerate(zip(analysis.heads, analysis.relations, strict=True)):
-            heads[word_tokens[first + word]] = word_tokens[first + head]
-            relations[word_tokens[first + word]] = relation
-        first += len(analysis.starts)
-    # A filler hangs on the word before it, or else on the first word, which keeps the tree projective.
-    for start, end in pairwise([*sentence_tokens, len(doc)]):
-        tokens = range(start, end)
-        anchor = min(tokens, key=lambda token: (heads[token] < 0, tags[token] == _SPACE))
-        if heads[anchor] < 0:
-            heads[anchor], relations[anchor] = anchor, "ROOT"
-        for token in tokens:
-            if heads[token] < 0:
-                heads[token] = anchor
-            else:
-                anchor = token
-    hashes = {relation: doc.vocab.strings.add(relation) for relation in set(relations)}
-    distances = (np.array(heads) - np.arange(len(doc))).astype(np.uint64)
-    doc.from_array([HEAD, DEP], np.column_stack([distances, np.array([hashes[r] for r in relations], np.uint64)]))
+        tokens = word_tokens[first : (first := first + len(analysis.starts))]
+        for token, head, relation in zip(tokens, analysis.heads, analysis.relations, strict=True):
+            heads[token], relations[token] = tokens[head], relation
+    if len(word_tokens) < len(tags):
+        for start, end in pairwise([*openers, len(tags)]):
+            _attach_fillers(range(start, end), heads, relations, tags)
+    for relation in set(relations):
+        doc.vocab.strings.add(relation)
+    columns = np.empty((len(tags), 2), dtype=np.uint64)
+    columns[:, 0] = np.array(heads) - np.arange(len(tags))
+    columns[:, 1] = [_HASHES[relation] for relation in relations]
+    doc.from_array([HEAD, DEP], columns)
 
 
-def merge_tokens(doc: Doc, words: Sequence[tuple[int, int]]) -> Doc:
-    """A new Doc in which the tokens inside each (start, end) are one, with the Doc's other contents."""
-    text, spans = doc.text, token_spans(doc)
-    inside = np.zeros(len(text), dtype=bool)
-    for start, end in words:
-        inside[start + 1 : end] = True
-    opens = ~inside[[start for start, _ in spans]]
-    firsts = np.flatnonzero(opens).tolist()
-    lasts = [after - 1 for _, after in pairwise([*firsts, len(doc)])]
+def _attach_fillers(sentence: range, heads: list[int], relations: list[str], tags: list[Tag]) -> None:
+    """A filler hangs on the word before it, or else on the first word, which keeps the tree projective."""
+    anchor = min(sentence, key=lambda token: (heads[token] < 0, tags[token] == _SPACE))
+    if heads[anchor] < 0:
+        heads[anchor], relations[anchor] = anchor, "ROOT"
+    for token in sentence:
+        if heads[token] < 0:
+            heads[token] = anchor
+        else:
+            anchor = token
+
+
+def merge_tokens(doc: Doc, layout: Layout, firsts: list[int]) -> tuple[Doc, list[int], list[int]]:
+    """A new Doc in which only these tokens start a token, with its tokens' starts and ends.
+
+    It has the Doc's entities, spans, categories and user data.
+    """
+    text, starts = layout.text, [layout.starts[first] for first in firsts]
+    ends = [layout.ends[after - 1] for after in [*firsts, len(doc)][1:]]
     merged = Doc(
         doc.vocab,
-        words=[text[spans[first][0] : spans[last][1]] for first, last in zip(firsts, lasts, strict=True)],
-        spaces=doc.to_array(SPACY)[lasts].astype(bool).tolist(),
+        words=[text[start:end] for start, end in zip(starts, ends, strict=True)],
+        spaces=[end < after for end, after in zip(ends, [*starts, len(text)][1:], strict=True)],
+        user_data=dict(doc.user_data),
     )
-    if firsts:
-        merged.from_array(_KEPT_WHEN_MERGED, doc.to_array(_KEPT_WHEN_MERGED)[firsts])
-    numbers = [*(np.cumsum(opens) - 1).tolist(), len(merged)]
+    if firsts and doc.has_annotation(ENT_IOB):
+        merged.from_array(_ENTITY_COLUMNS, doc.to_array(_ENTITY_COLUMNS)[firsts])
     for name, group in doc.spans.items():
-        moved = [
-            Span(merged, numbers[span.start], numbers[span.end], span.label, kb_id=span.kb_id, span_id=span.id)
-            for span in group
-        ]
+        edges = ((bisect_right(firsts, span.start) - 1, bisect_left(firsts, span.end), span) for span in group)
+        moved = [Span(merged, start, end, span.label, kb_id=span.kb_id, span_id=span.id) for start, end, span in edges]
         merged.spans[name] = SpanGroup(merged, name=group.name, attrs=group.attrs, spans=moved)
-    merged.user_data, merged.cats, merged._context = dict(doc.user_data), doc.cats, doc._context
-    for hooks in ("user_hooks", "user_span_hooks", "user_token_hooks"):
-        getattr(merged, hooks).update(getattr(doc, hooks))
-    return merged
+    merged.cats, merged._context = doc.cats, doc._context
+    merged.user_hooks.update(doc.user_hooks)
+    merged.user_span_hooks.update(doc.user_span_hooks)
+    merged.user_token_hooks.update(doc.user_token_hooks)
+    return merged, starts, ends

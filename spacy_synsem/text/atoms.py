@@ -1,6 +1,5 @@
 """Atoms: the stretches of text that no word boundary may fall inside."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import regex
@@ -40,12 +39,13 @@ _KINDS = {
         rf"|[\p{{Hangul}}][\p{{Hangul}}{_MARK}]*|[\p{{Katakana}}][\p{{Katakana}}ー{_MARK}]*"
     ),
     "symbol": r"(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|[\d#*]\ufe0f?\u20e3)\X",
-    "punctuation": rf"(?:[…⋯]+|\.{{2,}}|。{{3,}}|[—―─]+|-{{2,}}|''|``)|(?=[\p{{P}}\p{{S}}--[°℃$]])\X",
+    "punctuation": r"(?:[…⋯]+|\.{2,}|。{3,}|[—―─]+|-{2,}|''|``)|(?=[\p{P}\p{S}--[°℃$]])\X",
 }
 # A prepended mark would pull the white space after it into its cluster.
 _CLUSTER = rf"\p{{GCB=Prepend}}+(?={_SPACE})|\X"
 _ATOM = regex.compile(
-    r"(?P<plain>[\u4e00-\u9fff](?=[\u4e00-\u9fff，。]))|"
+    rf"(?P<han>[\u4e00-\u9fff]+(?!{_MARK}))|"
+    + rf"(?P<punctuation>[，、：；？！（）《》“”「」](?!{_MARK})|。(?!。|{_MARK}))|"  # only for speed
     + rf"(?P<space>{_SPACE}+)|"
     + "|".join(f"(?P<{kind}>(?:{pattern}){_MARK}*+)" for kind, pattern in _KINDS.items())
     + f"|(?P<plain>{_CLUSTER})",
@@ -60,10 +60,21 @@ class Atom(NamedTuple):
     kind: str
 
 
-def find_atoms(text: str) -> Iterator[Atom]:
-    """Cover `text` with atoms, in order."""
+class Atoms(NamedTuple):
+    starts: list[int]  # of all atoms, which cover the text
+    notable: list[Atom]  # all but those that are one plain character
+
+
+def find_atoms(text: str) -> Atoms:
+    atoms = Atoms([], [])
     for found in _ATOM.finditer(text):
-        yield Atom(*found.span(), found.lastgroup or "plain")
+        if found.lastgroup == "han":
+            atoms.starts.extend(range(*found.span()))
+        else:
+            atoms.starts.append(found.start())
+            if found.lastgroup != "plain":
+                atoms.notable.append(Atom(*found.span(), str(found.lastgroup)))
+    return atoms
 
 
 def is_filler(token: str) -> bool:

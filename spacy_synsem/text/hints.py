@@ -1,13 +1,12 @@
 """What the text alone says about word boundaries and tags, by offset."""
 
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .atoms import Atom
+from .atoms import Atoms
 from .sentence import FORBIDDEN, FORCED, Tag
 
 _TAGS = {"address": Tag("SYM", "ADD"), "symbol": Tag("SYM")}
@@ -20,11 +19,11 @@ class Hints:
     tags: dict[int, Tag]
 
     @classmethod
-    def of(cls, text: str, atoms: Sequence[Atom]) -> "Hints":
+    def of(cls, text: str, atoms: Atoms) -> "Hints":
         hints = cls(np.full(len(text) + 1, FORBIDDEN, dtype=np.float32), {})
-        hints.boundaries[[atom.start for atom in atoms] + [len(text)]] = 0
-        for start, end, kind in atoms:
-            if kind == "plain" or (kind == "word" and _may_join_han(text[start:end])):
+        hints.boundaries[[*atoms.starts, len(text)]] = 0
+        for start, end, kind in atoms.notable:
+            if kind == "word" and _may_join_han(text[start:end]):
                 continue
             hints.boundaries[start] = hints.boundaries[end] = FORCED
             if kind in _TAGS:

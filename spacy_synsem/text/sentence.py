@@ -24,7 +24,7 @@ class Tag(NamedTuple):
     xpos: str = ""
 
     def allows(self, tag: "Tag") -> bool:
-        return all(wanted in ("", actual) for wanted, actual in zip(self, tag, strict=True))
+        return self.upos in ("", tag.upos) and self.xpos in ("", tag.xpos)
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,10 @@ class Sentence:
 
     def splitting_overlong_words(self, analysis: Analysis) -> "Sentence | None":
         """The sentence with a boundary forced into each runaway word, or None if it has none."""
-        cuts = []
+        cuts: list[int] = []
         for start, end in self.word_positions(analysis):
             if end - start > LONGEST_WORD:
-                open_positions = start + 1 + np.flatnonzero(self.boundaries[start + 1 : end] > FORBIDDEN)
+                open_positions = start + 1 + np.flatnonzero(abs(self.boundaries[start + 1 : end]) < FORCED)
                 cuts.extend(open_positions[LONGEST_WORD - 1 :: LONGEST_WORD])
         if not cuts:
             return None

@@ -55,6 +55,8 @@ def sentence_starts(text: str, token_starts: Sequence[int]) -> list[int]:
     content = _CONTENT.search(text)
     if content is None:
         return [0] if text else []
+    if len(text) <= LONGEST_PIECE and not _CANDIDATE.search(text, 0, len(text) - 1):
+        return [0]
     allowed = set(token_starts)
     starts = [0, *sorted({at for at in _breaks(text, allowed) if at > content.start()})]
     ends = [*starts[1:], len(text)]

@@ -1,0 +1,67 @@
+"""Prediction with the PyTorch networks, on any device, in padded groups of like length."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from ..knowledge.graphs import build_graphs
+from ..nn.constraints import Constraints
+from ..nn.greedy import decode
+from ..nn.padding import group_by_length
+from ..nn.parser import ParserNetwork
+from ..nn.tagger import TaggerNetwork
+from ..nn.transitions import Tree
+from ..text.sentence import Sentence, Tag
+
+Vectors = np.ndarray | Tensor  # (length, width); an array on a CPU, where the compiled core reads it too
+Result = TypeVar("Result")
+
+_CELLS_AT_ONCE = 4000  # sentences times the longest one's length
+
+
+def encode(network: nn.Module, sentences: Sequence[str]) -> list[Vectors]:
+    def run(group: list[int]) -> list[Vectors]:
+        padded = network([sentences[index] for index in group])
+        rows = padded.numpy() if padded.is_cpu else padded
+        return [row[: len(sentences[index])] for index, row in zip(group, rows, strict=True)]
+
+    return _in_groups(sentences, run)
+
+
+def tag(
+    network: TaggerNetwork,
+    vectors: Sequence[Vectors],
+    sentences: Sequence[Sentence],
+    tags: Sequence[Tag],
+    tables: Sequence[np.ndarray],
+    kinds: Sequence[str],
+) -> list[tuple[list[int], list[int]]]:
+    def run(group: list[int]) -> list[tuple[list[int], list[int]]]:
+        padded, constraints = _pad(group, vectors, sentences, tags)
+        return network(padded, build_graphs([tables[index] for index in group], kinds, padded.device), constraints)
+
+    return _in_groups(sentences, run)
+
+
+def parse(
+    network: ParserNetwork, vectors: Sequence[Vectors], sentences: Sequence[Sentence], tags: Sequence[Tag]
+) -> list[Tree]:
+    return _in_groups(sentences, lambda group: decode(network, *_pad(group, vectors, sentences, tags)))
+
+
+def _pad(
+    group: list[int], vectors: Sequence[Vectors], sentences: Sequence[Sentence], tags: Sequence[Tag]
+) -> tuple[Tensor, Constraints]:
+    padded = pad_sequence([torch.as_tensor(vectors[index]) for index in group], batch_first=True)
+    return padded, Constraints.of([sentences[index] for index in group], tags, padded.device)
+
+
+def _in_groups(sentences: Sequence[Any], run: Callable[[list[int]], list[Result]]) -> list[Result]:
+    results: dict[int, Result] = {}
+    for group in group_by_length([len(sentence) for sentence in sentences], _CELLS_AT_ONCE):
+        results.update(zip(group, run(group), strict=True))
+    return [results[index] for index in range(len(sentences))]

@@ -1,0 +1,90 @@
+"""The compiled core against the PyTorch networks."""
+
+import numpy as np
+import pytest
+import spacy
+import torch
+
+from spacy_synsem.compiled import loading
+from spacy_synsem.pipeline import component
+from spacy_synsem.text.folding import fold
+
+from .helpers import TEXTS, analysis, build, random_texts, train
+
+
+@pytest.fixture(params=["best", "portable"])
+def core(request, monkeypatch):
+    if request.param == "portable":
+        monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    core = loading.load_core.__wrapped__()
+    assert core, "the core was not built"
+    monkeypatch.setattr(component, "load_core", lambda: core)
+    return core
+
+
+def disagreement(nlp, texts, **settings):
+    """The share of texts that the two paths analyse differently, as rounding decides a near tie."""
+    found = []
+    for compiled in (False, True):
+        nlp.get_pipe("synsem_encoder").compiled = compiled
+        found.append([analysis(doc) for doc in nlp.pipe(texts, **settings)])
+    return np.mean([plain != compiled for plain, compiled in zip(*found, strict=True)])
+
+
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(1, 1, 1), (3, 7, 17), (21, 384, 32), (6, 3000, 5)])
+def test_linear_layers_are_close_and_rows_are_independent(core, rows, inputs, outputs):
+    chance = np.random.default_rng(0)
+    weight, bias, x = (chance.normal(size=shape) for shape in ((outputs, inputs), outputs, (rows, inputs)))
+    weight[0], x[0] = 1, 1  # the largest sum that there can be
+    layer = core.Linear(weight, bias)
+    assert layer(x) == pytest.approx(x @ weight.T + bias, abs=0.02 * inputs**0.5)
+    assert np.array_equal(layer(x), np.concatenate([layer(row[None]) for row in x]))
+
+
+def test_the_encoder_agrees(core):
+    encoder = spacy.load("zh_synsem").get_pipe("synsem_encoder")
+    sentences = [fold(text) for text in [*TEXTS * 3, "我", "𠮷" * 50]]
+    for ours, plain in zip(encoder.run(sentences, compiled=True), encoder.run(sentences, compiled=False), strict=True):
+        assert ours == pytest.approx(plain, abs=0.02)
+
+
+def test_the_shipped_pipeline_agrees(core):
+    nlp = spacy.load("zh_synsem")
+    assert disagreement(nlp, TEXTS) == 0
+    assert disagreement(nlp, [a[:-1] + "，" + b for a in TEXTS for b in TEXTS] + random_texts(100)) < 0.04
+
+
+@pytest.mark.parametrize(
+    ("tagger", "graphs", "parser"),
+    [
+        ({}, {}, {}),
+        ({"gate": False, "gcn_widths": [5]}, {"constituents": "none"}, {"history": False, "head_width": 0}),
+        ({"combine": "sum"}, {"arcs": "none"}, {"subtree_features": False, "word_width": 7, "head_weight": 3.0}),
+        ({}, {"arcs": "none", "constituents": "none", "roles": "none"}, {"subtree_width": 5, "hidden_width": 9}),
+    ],
+)
+def test_every_switch_agrees_on_random_weights(core, tagger, graphs, parser):
+    nlp = build(
+        tagger={"model": {"@architectures": "spacy_synsem.GCNTagger.v1", **tagger}, **graphs},
+        parser={"model": {"@architectures": "spacy_synsem.Seq2ActionDecoder.v1", **parser}},
+    )
+    for name in ("synsem_tagger", "seq2action_parser"):
+        for parameter in nlp.get_pipe(name).network.parameters():
+            parameter.data.normal_(std=1.5 / parameter.shape[-1] ** 0.5)
+    texts = [text[:12] for text in random_texts(60)] + TEXTS * 3
+    assert disagreement(nlp, texts) < 0.06
+    assert disagreement(nlp, texts, disable=["synsem_tagger"]) < 0.06
+
+
+def test_the_core_follows_the_weights_as_they_train():
+    nlp = build()
+    before = analysis(nlp(TEXTS[1]))
+    train(nlp, 20)
+    assert analysis(nlp(TEXTS[1])) != before
+    assert disagreement(nlp, TEXTS) == 0
+
+
+def test_without_a_core_pytorch_does_the_work(trained_folder, monkeypatch):
+    expected = analysis(spacy.load(trained_folder)(TEXTS[1]))
+    monkeypatch.setattr(component, "load_core", lambda: None)
+    assert analysis(spacy.load(trained_folder)(TEXTS[1])) == expected
