@@ -10,9 +10,8 @@ vars:
   overrides: ""
   trf_overrides: ""
   transformer: google-bert/bert-base-chinese
-  # The teacher's labels: how many shards of 4,000 sentences (0 is all), and auto or int8.
+  # The teacher's labels: how many shards of 4,000 sentences; 0 is all.
   label_shards: 0
-  label_precision: auto
   # The papers' tables. For their own settings, use configs/paper/synsemgcn.cfg and seq2action.cfg.
   paper:
     tagger_config: configs/paper/synsemgcn_small.cfg
@@ -195,7 +194,7 @@ commands:
       - >-
         python -m scripts.label_text "${vars.work}/trf/model-last" "${vars.downloads}/raw" "${vars.work}/labels"
         --held-out "${vars.work}/dev.spacy" "${vars.work}/test.spacy"
-        --shards ${vars.label_shards} --precision ${vars.label_precision} --gpu-id ${vars.gpu}
+        --shards ${vars.label_shards} --gpu-id ${vars.gpu}
     deps: ["${vars.work}/trf/model-last", "${vars.downloads}/raw"]
     outputs: ["${vars.work}/labels"]
 

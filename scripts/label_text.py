@@ -11,7 +11,6 @@ from weasel.util import get_checksum
 from spacy_synsem.corpus.evaluation import read_gold
 
 from .label_files import teacher_of, write_labels
-from .quantizing import quantize_encoder
 from .raw_text import choose_sentences, read_passages
 
 SENTENCES_A_SHARD = 4000
@@ -24,7 +23,6 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--held-out", type=Path, nargs="+", required=True, help="treebanks to keep out")
     parser.add_argument("--shards", type=int, default=0, help="stop after so many; 0 labels everything")
-    parser.add_argument("--precision", choices=["auto", "int8"], default="auto", help="int8 is for CPUs without bf16")
     parser.add_argument("--gpu-id", type=int, default=-1)
     options = parser.parse_args()
     if options.gpu_id >= 0:
@@ -36,8 +34,6 @@ def main() -> None:
     held_out = [doc.text for path in options.held_out for doc in read_gold(path)]
     shards = list(minibatch(choose_sentences(read_passages(options.raw), held_out), SENTENCES_A_SHARD))
     nlp = spacy.load(options.teacher)
-    if options.precision == "int8":
-        quantize_encoder(nlp, [excerpt.text for excerpt in shards[0][:100]])
     for number, shard in enumerate(shards[: options.shards or None], 1):
         path = options.output / f"{number:03}.npz"
         if not path.exists():

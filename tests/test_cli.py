@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import threading
 
 import pytest
 from spacy.vocab import Vocab
@@ -28,7 +29,7 @@ def test_parse_reads_files_and_standard_input(tmp_path):
         (TEXT.replace("\n", "\r\n").encode("utf-8-sig"), []),
         (TEXT.replace("\n", "\r").encode(), []),
         (TEXT.encode("gb18030"), ["--encoding", "gb18030"]),
-        (TEXT.encode("utf-16"), ["--encoding", "utf-16"]),
+        (TEXT.encode("utf-16"), []),
     ],
     ids=["Windows", "CR", "GB18030", "UTF-16"],
 )
@@ -55,9 +56,10 @@ def test_what_is_missing_gets_one_line(arguments, message):
             b"ok\n" + "你好".encode("gb18030"),
             "line 2: byte 0xC4 is not UTF-8. Name the file's encoding with --encoding",
         ),
-        (b"a" * 1_000_001, "line 1: the line has 1,000,001 characters"),
+        (b"a" * 1_000_001, "line 1: the line is longer than the limit"),
+        ("好\n好".encode("utf-16")[:-1], "line 2: the text is not utf-16"),
     ],
-    ids=["encoding", "length"],
+    ids=["encoding", "length", "cut short"],
 )
 def test_bad_text_is_placed(trained_folder, tmp_path, capsys, content, message):
     (tmp_path / "a.txt").write_bytes(content)
@@ -93,3 +95,76 @@ def test_evaluate(trained_folder, tmp_path, capsys):
     assert main(["evaluate", str(TOY), "-p", str(trained_folder), "-o", str(tmp_path / "scores.json")]) == 0
     assert "las_f 100.00" in capsys.readouterr().out
     assert json.loads((tmp_path / "scores.json").read_text())["words_f"] == 1
+
+
+@pytest.fixture
+def parse(trained_folder, tmp_path, capsys):
+    def run(text, *options, status=0):
+        (tmp_path / "in").write_bytes(text.encode())
+        assert main(["parse", str(tmp_path / "in"), "-p", str(trained_folder), *map(str, options)]) == status
+        captured = capsys.readouterr()
+        return captured.err if status else captured.out
+
+    return run
+
+
+def test_words_and_tagged(parse):
+    assert parse(TEXTS[0] + TEXTS[2], "-f", "words") == "我 喜欢 音乐 。\n火车 已经 到 了 。\n"
+    assert parse(TEXTS[0], "-f", "tagged") == "我/PRON 喜欢/VERB 音乐/NOUN 。/PUNCT\n"
+
+
+def test_one_sentence_a_line_stays_in_step(parse):
+    lines = parse(f"{TEXTS[0]}{TEXTS[2]}\n\n{TEXTS[1]}\n", "--input", "sentences", "-f", "words").split("\n")
+    assert [line.replace(" ", "") for line in lines] == [TEXTS[0] + TEXTS[2], "", TEXTS[1], ""]
+
+
+def test_given_words(parse):
+    assert parse("我喜  欢音乐\u3000。 好\n", "--input", "words", "-f", "words") == "我喜 欢音乐 。 好\n"
+
+
+def test_conllu_is_annotated_again_with_its_comments_and_notes(parse):
+    clean = TOY.read_text(encoding="utf-8").replace("SpaceAfter=No", "SpaceAfter=No|Gloss=x")
+    assert parse(clean.replace("NOUN\tNN\t", "X\tFW\t").replace("\tobj\t", "\tdep\t"), "--input", "conllu") == clean
+
+
+def test_json_lines_pass_their_fields_through_and_get_offsets(parse):
+    records = [{"id": 1, "body": f" {TEXTS[0]}\n{TEXTS[1]}", "more": [None]}, {"id": 2, "body": ""}]
+    output = parse("\n".join(map(json.dumps, records)), "--input", "jsonl", "--field", "body", "-f", "jsonl")
+    first, second = map(json.loads, output.splitlines())
+    sentences = first.pop("sentences")
+    assert [first, second] == [records[0], records[1] | {"sentences": []}]
+    assert [first["body"][s["start"] : s["end"]] for s in sentences] == TEXTS[:2]
+    assert all(first["body"][w["start"] : w["end"]] == w["text"] for s in sentences for w in s["words"])
+    assert [word["head"] for word in sentences[0]["words"]] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("{", "not valid JSON"), ('{"text": 1}', "--field"), ('{"text": "\\ud83d"}', "surrogate"), ("[" * 10**5, "JSON")],
+    ids=["broken", "no text", "half a character", "deep"],
+)
+def test_a_bad_json_line_is_placed(parse, line, message):
+    error = parse(f'{{"text": "好"}}\n{line}', "--input", "jsonl", status=1)
+    assert "line 2" in error and message in error
+
+
+def test_html_keeps_text_as_text(parse):
+    page = parse("<script>alert(1)</script> &amp; 好", "--input", "words", "-f", "html")
+    assert "<svg" in page and "<script" not in page
+    assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page and "&amp;amp;" in page
+
+
+def test_a_dictionary_and_long_words(parse, tmp_path):
+    (tmp_path / "words.txt").write_text("喜欢音乐 3 v\n", encoding="utf-8")
+    assert parse(TEXTS[0], "--dict", tmp_path / "words.txt", "--long-words", "-f", "words") == "我 喜欢音乐 。\n"
+
+
+def test_standard_input_is_answered_as_it_arrives():
+    command = [sys.executable, "-m", "spacy_synsem", "parse", "-f", "words"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        watchdog = threading.Timer(120, process.kill)
+        watchdog.start()
+        for text in TEXTS[:2]:
+            process.stdin.write(f"{text}\n".encode())
+            assert process.stdout.readline().decode().replace(" ", "") == f"{text}\n"
+        watchdog.cancel()

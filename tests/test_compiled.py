@@ -36,9 +36,19 @@ def test_linear_layers_are_close_and_rows_are_independent(core, rows, inputs, ou
     chance = np.random.default_rng(0)
     weight, bias, x = (chance.normal(size=shape) for shape in ((outputs, inputs), outputs, (rows, inputs)))
     weight[0], x[0] = 1, 1  # the largest sum that there can be
-    layer = core.Linear(weight, bias)
-    assert layer(x) == pytest.approx(x @ weight.T + bias, abs=0.02 * inputs**0.5)
-    assert np.array_equal(layer(x), np.concatenate([layer(row[None]) for row in x]))
+    layer, together, apart = core.Linear(weight, bias), *np.empty((2, rows, outputs), dtype=np.float32)
+    layer(x, together)
+    for row, result in zip(x, apart, strict=True):
+        layer(row[None], result[None])
+    assert together == pytest.approx(x @ weight.T + bias, abs=0.02 * inputs**0.5)
+    assert np.array_equal(together, apart)
+
+
+def test_a_transformer_agrees_and_keeps_its_own_layers(core, tiny_bert):
+    settings = {"@architectures": "spacy_synsem.TransformerEncoder.v1", "name": str(tiny_bert), "bf16": False}
+    encoder, sentences = build(encoder=settings).get_pipe("synsem_encoder"), [fold(text) for text in TEXTS]
+    for ours, plain in zip(encoder.run(sentences, compiled=True), encoder.run(sentences, compiled=False), strict=True):
+        assert ours == pytest.approx(plain, abs=0.01) and np.array_equal(ours, plain) != core.has_avx2
 
 
 def test_the_encoder_agrees(core):

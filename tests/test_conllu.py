@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 from udtools.udeval import evaluate, load_conllu_file
 
 from spacy_synsem.corpus.conllu_reader import read_conllu
-from spacy_synsem.corpus.conllu_writer import format_conllu
+from spacy_synsem.corpus.conllu_writer import ConlluWriter
 from spacy_synsem.corpus.evaluation import count_by_text, paired_interval, read_gold
 from spacy_synsem.corpus.scoring import named_scores
 
@@ -37,7 +37,7 @@ def rebuild(conllu):
 
 def test_output_is_valid_and_rebuilds_the_text(untrained, tmp_path):
     texts = [" \n", *random_texts(200), "ha\u030co\uf900 _ # | \\"]
-    conllu = "".join(format_conllu(untrained.pipe(texts)))
+    conllu = "".join(map(ConlluWriter().format, untrained.pipe(texts)))
     assert rebuild(conllu) == "".join(texts)
     (tmp_path / "out.conllu").write_bytes(conllu.encode())
     command = [Path(sys.executable).with_name("udvalidate"), "--lang", "zh", "--level", "2", tmp_path / "out.conllu"]
@@ -48,7 +48,9 @@ def test_output_is_valid_and_rebuilds_the_text(untrained, tmp_path):
 def test_scores_agree_with_uds_scorer(shipped, untrained, tmp_path):
     gold = read_gold(TOY, per_text=3)
     for nlp in (shipped, untrained):
-        (tmp_path / "out.conllu").write_bytes("".join(format_conllu(nlp.pipe(doc.text for doc in gold))).encode())
+        (tmp_path / "out.conllu").write_bytes(
+            "".join(map(ConlluWriter().format, nlp.pipe(doc.text for doc in gold))).encode()
+        )
         official = evaluate(load_conllu_file(str(TOY)), load_conllu_file(str(tmp_path / "out.conllu")))
         expected = [official[name].f1 for name in ("Sentences", "Words", "UPOS", "XPOS", "UAS", "LAS")]
         assert list(named_scores(count_by_text(nlp, gold).sum(0)).values()) == pytest.approx(expected, abs=1e-12)

@@ -1,9 +1,14 @@
 """spaCy's idioms, on the shipped pipeline."""
 
+import subprocess
+import sys
+
 import pytest
 import spacy
-from spacy.matcher import PhraseMatcher
+from spacy.matcher import DependencyMatcher, Matcher, PhraseMatcher
 from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Adam
 
 
 def test_make_doc_gives_words_for_the_phrase_matcher(shipped):
@@ -56,3 +61,29 @@ def test_lexical_attributes_in_both_scripts(shipped):
     assert all(shipped.vocab[word].is_stop for word in ("我们", "我們"))
     assert all(shipped.vocab[word].like_num for word in ("两万", "兩萬", "１２．５", "3.5亿"))
     assert not any(shipped.vocab[word].like_num for word in ("点", "万一", "一点", "千万别", "."))
+
+
+def test_token_and_dependency_matchers(shipped):
+    doc, tokens, arcs = shipped("我喜欢音乐。"), Matcher(shipped.vocab), DependencyMatcher(shipped.vocab)
+    tokens.add("ACT", [[{"POS": "VERB"}, {"LEMMA": "音乐"}]])
+    verb = {"RIGHT_ID": "verb", "RIGHT_ATTRS": {"DEP": "ROOT"}}
+    arcs.add("OBJECT", [[verb, {"LEFT_ID": "verb", "REL_OP": ">", "RIGHT_ID": "o", "RIGHT_ATTRS": {"DEP": "obj"}}]])
+    assert [match[1:] for match in tokens(doc)] == [(1, 3)] and [match[1] for match in arcs(doc)] == [[1, 2]]
+
+
+def test_an_ner_added_after_ours_trains_and_runs():
+    nlp = spacy.load("zh_synsem")
+    ner = nlp.add_pipe("ner")
+    examples = [Example.from_dict(nlp.make_doc("我明天去北京。"), {"entities": [(4, 6, "CITY")]})]
+    ner.initialize(lambda: examples, nlp=nlp)
+    with nlp.select_pipes(enable="ner"):
+        optimizer = Adam(0.01)
+        for _ in range(30):
+            nlp.update(examples, sgd=optimizer)
+    doc = nlp("我明天去北京。")
+    assert [entity.text for entity in doc.ents] == ["北京"] and doc.has_annotation("DEP")
+
+
+def test_the_environment_is_consistent():
+    result = subprocess.run([sys.executable, "-m", "pip", "check"], capture_output=True, text=True, check=False)
+    assert not [line for line in result.stdout.splitlines() if "synsem" in line]

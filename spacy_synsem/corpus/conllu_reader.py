@@ -1,51 +1,76 @@
 """Reading CoNLL-U."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from .files import InputError, read_lines
+from .files import InputError, Line, read_lines
 
 Row = tuple[int, list[str]]  # the line's number, and its columns
 
 
+@dataclass
+class Block:
+    """A sentence as it stands in the file."""
+
+    comments: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)  # its words
+    ranges: dict[str, str] = field(default_factory=dict)  # the lines of multiword tokens, by their first word
+
+    def spaces(self) -> list[bool]:
+        return [*("SpaceAfter=No" not in columns[9].split("|") for _, columns in self.rows[:-1]), False]
+
+
 def read_conllu(path: Path, vocab: Vocab) -> Iterator[Doc]:
     """One Doc a sentence. A column that is `_` throughout is left unannotated."""
-    rows: list[Row] = []
-    for number, line in read_lines(path):
-        if not line.strip():
-            if rows:
-                yield _sentence(path, rows, vocab)
-            rows = []
-        elif not line.startswith("#"):
-            columns = [column.strip(" \n") or "_" for column in line.rstrip().split("\t")]
+    return (_sentence(path, block, vocab) for block in read_blocks(path, read_lines(path)) if block)
+
+
+def read_blocks(path: Path, lines: Iterable[Line | None]) -> Iterator[Block | None]:
+    """A None among the lines, which means that input has paused, is passed on."""
+    block = Block()
+    for numbered in chain(lines, [(0, "")]):
+        if numbered is None:
+            yield None
+            continue
+        number, line = numbered[0], numbered[1].rstrip()
+        if line.startswith("#"):
+            block.comments.append(line)
+        elif line:
+            columns = [column.strip(" ") or "_" for column in line.split("\t")]
             if len(columns) != 10:
                 raise InputError(path, number, f"expected 10 columns parted by tabs, found {len(columns)}.")
-            if "-" not in columns[0] and "." not in columns[0]:  # multiword tokens and empty nodes
-                rows.append((number, columns))
-    if rows:
-        yield _sentence(path, rows, vocab)
+            expected = str(len(block.rows) + 1)
+            if columns[0] == expected:
+                block.rows.append((number, columns))
+            elif columns[0].startswith(f"{expected}-"):
+                block.ranges[expected] = line
+            elif not columns[0].startswith(f"{len(block.rows)}."):  # an empty node
+                raise InputError(path, number, f"expected word number {expected}, found {columns[0]!r}.")
+        elif block.rows:
+            yield block
+            block = Block()
 
 
-def _sentence(path: Path, rows: list[Row], vocab: Vocab) -> Doc:
-    for expected, (number, columns) in enumerate(rows, 1):
-        if columns[0] != str(expected):
-            raise InputError(path, number, f"expected word number {expected}, found {columns[0]!r}.")
+def _sentence(path: Path, block: Block, vocab: Vocab) -> Doc:
+    for number, columns in block.rows:
         if columns[3] != "_" and columns[3] not in UNIVERSAL_TAGS:
             raise InputError(path, number, f"{columns[3]!r} is not a universal part of speech.")
-    _, words, _, upos, xpos, _, _, relations, _, notes = zip(*(columns for _, columns in rows), strict=True)
-    heads = _heads(path, rows)
+    _, words, _, upos, xpos, _, _, relations, _, _ = zip(*(columns for _, columns in block.rows), strict=True)
+    heads = _heads(path, block.rows)
     return Doc(
         vocab,
         words=list(words),
-        spaces=[*("SpaceAfter=No" not in note.split("|") for note in notes[:-1]), False],
+        spaces=block.spaces(),
         pos=["" if tag == "_" else tag for tag in upos],
         tags=["" if tag == "_" else tag for tag in xpos],
         heads=heads,
-        deps=heads and [_relation(relations[word], head == word) for word, head in enumerate(heads)],
+        deps=[_relation(relations[word], head == word) for word, head in enumerate(heads)] if heads else None,
         sent_starts=None if heads else [word == 0 for word in range(len(words))],
     )
 

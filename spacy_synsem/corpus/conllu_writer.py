@@ -1,30 +1,53 @@
 """Writing CoNLL-U from which the text can be rebuilt to the character."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
 from itertools import count
 
 from spacy.tokens import Doc, Token
 
+from .conllu_reader import Block
+
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 
 
-def format_conllu(docs: Iterable[Doc]) -> Iterator[str]:
-    """One block a sentence. White space is not a word: it goes into SpacesBefore and SpacesAfter."""
-    numbers, before = count(1), ""
-    for doc in docs:
+class ConlluWriter:
+    """White space is not a word: it goes into SpacesBefore and SpacesAfter."""
+
+    def __init__(self) -> None:
+        self._numbers, self._before = count(1), ""
+
+    def format(self, doc: Doc) -> str:
         text = doc.text
-        if text.isspace():
-            before += text
-            continue
-        sentences = [[token for token in sentence if not token.is_space] for sentence in doc.sents] if text else []
-        words = [word for sentence in sentences for word in sentence]
+        words = [token for token in doc if not token.is_space]
+        self._before += text[: words[0].idx] if words else text
         ends = [*(word.idx for word in words[1:]), len(text)]
         after = {word.i: text[word.idx + len(word) : end] for word, end in zip(words, ends, strict=False)}
-        before += text[: words[0].idx] if words else ""
-        for sentence in filter(None, sentences):
-            yield _block(next(numbers), sentence, before, after)
-            before = ""
+        blocks = []
+        for sentence in doc.sents if words else ():
+            if own := [token for token in sentence if not token.is_space]:
+                blocks.append(_block(next(self._numbers), own, self._before, after))
+                self._before = ""
+        return "".join(blocks)
+
+
+def reannotate(block: Block, doc: Doc) -> str:
+    """The block with new tags and a new tree. Enhanced dependencies, which would contradict it, are dropped."""
+    lines, ids = list(block.comments), {token.i: token.i + 1 for token in doc}
+    for (_, (number, form, lemma, _, _, features, _, _, _, notes)), word in zip(block.rows, doc, strict=True):
+        lemma = word.lemma_ if lemma == "_" else lemma
+        lines += [block.ranges[number]] if number in block.ranges else []
+        lines.append(_row(number, form, lemma, word.pos_, word.tag_, features, *_arc(word, ids), "", notes))
+    return "\n".join(lines) + "\n\n"
+
+
+def _row(*columns: str) -> str:
+    return "\t".join(column or "_" for column in columns)
+
+
+def _arc(word: Token, ids: dict[int, int]) -> tuple[str, str]:
+    if not word.dep_:
+        return "", ""
+    return ("0", "root") if word.head == word else (str(ids[word.head.i]), word.dep_)
 
 
 def _block(number: int, words: list[Token], before: str, after: dict[int, str]) -> str:
@@ -32,11 +55,9 @@ def _block(number: int, words: list[Token], before: str, after: dict[int, str]) 
     text = "".join(_clean(word.text) + " " * bool(after[word.i]) for word in words).rstrip(" ")
     lines = [f"# sent_id = {number}", f"# text = {text}"]
     for word in words:
-        head, relation = ("0", "root") if word.head == word else (str(ids[word.head.i]), word.dep_)
-        tree = (head, relation) if word.dep_ else ("_", "_")
         notes = _notes(word.text, before if word is words[0] else "", after[word.i])
-        columns = (str(ids[word.i]), _clean(word.text), _clean(word.lemma_), word.pos_, word.tag_, "", *tree, "", notes)
-        lines.append("\t".join(column or "_" for column in columns))
+        form, lemma = _clean(word.text), _clean(word.lemma_)
+        lines.append(_row(str(ids[word.i]), form, lemma, word.pos_, word.tag_, "", *_arc(word, ids), "", notes))
     return "\n".join(lines) + "\n\n"
 
 

@@ -41,7 +41,7 @@ def flat_constraints(
         first += length
     inventory = tuple(tags)
     scores = np.array([_tag_scores(pattern, inventory) for pattern in numbers])
-    return lengths, np.concatenate([sentence.boundaries for sentence in sentences]), np.array(patterns), scores
+    return lengths, np.concatenate([sentence.boundary_scores() for sentence in sentences]), np.array(patterns), scores
 
 
 @lru_cache(maxsize=4096)

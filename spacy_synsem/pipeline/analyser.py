@@ -12,7 +12,7 @@ from thinc.api import Model, Optimizer
 
 from ..corpus.scoring import score_examples
 from ..text.sentence import Analysis, Sentence, Tag
-from .component import Component
+from .component import Component, find_component
 from .encoder import WORKINGS, Encoder, TrainingBatch, Workings
 from .padded import Vectors
 from .reading import Layout
@@ -42,7 +42,7 @@ class Analyser(Component):
 
     @property
     def encoder(self) -> Encoder:
-        return self.sibling(self._encoder_name, Encoder, "to encode the text")
+        return find_component(self.nlp, self._encoder_name, Encoder, self.name, "to encode the text")
 
     @property
     def tags(self) -> list[Tag]:
@@ -72,7 +72,7 @@ class Analyser(Component):
         return annotated
 
     def search(self, tasks: Sequence[Task], decode: Decode) -> list[Analysis]:
-        """Decode, and again wherever a word came out longer than words are."""
+        """Decode, and again wherever that settles a dictionary word or gives a runaway one."""
         analyses: dict[int, Analysis] = {}
         pending = {number: task.sentence for number, task in enumerate(tasks)}
         while pending:
@@ -81,7 +81,7 @@ class Analyser(Component):
             found = decode(numbers, [tasks[number].vectors for number in numbers], sentences)
             for number, sentence, analysis in zip(numbers, sentences, found, strict=True):
                 analyses[number] = analysis
-                if stricter := sentence.splitting_overlong_words(analysis):
+                if stricter := sentence.settling_wishes(analysis) or sentence.splitting_overlong_words(analysis):
                     pending[number] = stricter
         return [analyses[number] for number in range(len(tasks))]
 

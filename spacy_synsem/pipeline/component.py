@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from spacy.language import Language
@@ -18,6 +18,8 @@ from .wrapping import shim_of
 
 _TOKENS_AT_ONCE = 10_000  # bounds the memory that the encoder's vectors take
 _IMPORTING_PROCESS = os.getpid()
+
+Found = TypeVar("Found")
 
 
 class Component(TrainablePipe):
@@ -40,11 +42,10 @@ class Component(TrainablePipe):
     def run(self, *arguments: Any, compiled: bool) -> Any:
         shim = shim_of(self.model)
         if compiled and self.device.type == "cpu" and (core := load_core()):
-            if shim.compiled is None:
-                with torch.no_grad():
-                    shim.compiled = self.compile(core)
-            if shim.compiled:
-                return shim.compiled(*arguments)
+            with torch.no_grad():
+                shim.compiled = shim.compiled or self.compile(core)
+                if shim.compiled:
+                    return shim.compiled(*arguments)
         return self.model.predict(arguments)
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
@@ -52,26 +53,27 @@ class Component(TrainablePipe):
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
-        with _one_thread_if_forked():
+        with one_thread_if_forked():
             return self.annotate([doc])[0]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         stream = iter(stream)
         while docs := _next_batch(stream, batch_size):
             try:
-                with _one_thread_if_forked():
+                with one_thread_if_forked():
                     annotated = self.annotate(docs)
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from annotated
 
-    def sibling(self, name: str, kind: type, role: str) -> Any:
-        """Another component of the pipeline, even if it is disabled."""
-        found = self.nlp.get_pipe(name) if name in self.nlp.component_names else None
-        if not isinstance(found, kind):
-            raise ValueError(f"'{self.name}' needs the component '{name}' {role}, and the pipeline has none.")
-        return found
+
+def find_component(nlp: Language, name: str, kind: type[Found], needed_by: str, role: str) -> Found:
+    """A component of the pipeline, even if it is disabled."""
+    found = nlp.get_pipe(name) if name in nlp.component_names else None
+    if not isinstance(found, kind):
+        raise ValueError(f"'{needed_by}' needs the component '{name}' {role}, and the pipeline has none.")
+    return found
 
 
 def _next_batch(stream: Iterator[Doc], size: int) -> list[Doc]:
@@ -85,7 +87,7 @@ def _next_batch(stream: Iterator[Doc], size: int) -> list[Doc]:
 
 
 @contextmanager
-def _one_thread_if_forked() -> Iterator[None]:
+def one_thread_if_forked() -> Iterator[None]:
     """OpenMP's threads do not survive a fork, and a child that waits for them hangs."""
     if os.getpid() == _IMPORTING_PROCESS:
         yield

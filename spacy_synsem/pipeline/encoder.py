@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from types import ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,11 +17,13 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from ..compiled.encoder import CompiledEncoder
+from ..compiled.transformer import compile_transformer
 from ..nn.encoders import BigramEncoder, CharacterEncoder
+from ..nn.transformer import PieceEncoder, has_bf16
 from ..text.folding import fold
 from ..text.sentence import Analysis, Sentence
 from .component import Component
-from .padded import Vectors
+from .padded import Vectors, encode
 from .reading import Layout, read_layout, read_sentences
 from .wrapping import shim_of
 
@@ -59,8 +62,14 @@ class Encoder(Component):
     def width(self) -> int:
         return self.network.width
 
-    def compile(self, core: ModuleType) -> CompiledEncoder | None:
-        return CompiledEncoder(core, self.network) if type(self.network) is BigramEncoder else None
+    def compile(self, core: ModuleType) -> Callable[[Sequence[str]], Sequence[Vectors]] | None:
+        network = self.network
+        if type(network) is BigramEncoder:
+            return CompiledEncoder(core, network)
+        # Only with AVX2 does the core beat PyTorch on matrices this large, and bf16 beats both.
+        if type(network) is PieceEncoder and core.has_avx2 and not (network.bf16 and has_bf16(self.device)):
+            return partial(encode, compile_transformer(core, network))
+        return None
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
         for doc in docs:

@@ -20,7 +20,7 @@ from ..text.sentence import Sentence, Tag
 Vectors = np.ndarray | Tensor  # (length, width); an array on a CPU, where the compiled core reads it too
 Result = TypeVar("Result")
 
-_CELLS_AT_ONCE = 4000  # sentences times the longest one's length
+CELLS_AT_ONCE = 4000  # sentences times the longest one's length
 
 
 def encode(network: nn.Module, sentences: Sequence[str]) -> list[Vectors]:
@@ -41,7 +41,7 @@ def tag(
     kinds: Sequence[str],
 ) -> list[tuple[list[int], list[int]]]:
     def run(group: list[int]) -> list[tuple[list[int], list[int]]]:
-        padded, constraints = _pad(group, vectors, sentences, tags)
+        padded, constraints = pad_group(group, vectors, sentences, tags)
         return network(padded, build_graphs([tables[index] for index in group], kinds, padded.device), constraints)
 
     return _in_groups(sentences, run)
@@ -50,10 +50,10 @@ def tag(
 def parse(
     network: ParserNetwork, vectors: Sequence[Vectors], sentences: Sequence[Sentence], tags: Sequence[Tag]
 ) -> list[Tree]:
-    return _in_groups(sentences, lambda group: decode(network, *_pad(group, vectors, sentences, tags)))
+    return _in_groups(sentences, lambda group: decode(network, *pad_group(group, vectors, sentences, tags)))
 
 
-def _pad(
+def pad_group(
     group: list[int], vectors: Sequence[Vectors], sentences: Sequence[Sentence], tags: Sequence[Tag]
 ) -> tuple[Tensor, Constraints]:
     padded = pad_sequence([torch.as_tensor(vectors[index]) for index in group], batch_first=True)
@@ -62,6 +62,6 @@ def _pad(
 
 def _in_groups(sentences: Sequence[Any], run: Callable[[list[int]], list[Result]]) -> list[Result]:
     results: dict[int, Result] = {}
-    for group in group_by_length([len(sentence) for sentence in sentences], _CELLS_AT_ONCE):
+    for group in group_by_length([len(sentence) for sentence in sentences], CELLS_AT_ONCE):
         results.update(zip(group, run(group), strict=True))
     return [results[index] for index in range(len(sentences))]

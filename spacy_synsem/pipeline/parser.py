@@ -1,6 +1,7 @@
 """The `seq2action_parser` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -35,7 +36,9 @@ class Parser(Analyser):
 
     def draft(self, tasks: Sequence[Task]) -> list[Analysis]:
         """Parse ahead of the tagger, and keep the result in case the tagger agrees with it."""
-        analyses = self.search(tasks, self._decode)
+        # The dictionary's wishes would take a second search, and the tagger settles them anyway.
+        free = [t._replace(sentence=replace(t.sentence, wishes=())) if t.sentence.wishes else t for t in tasks]
+        analyses = self.search(free, self._decode)
         for task, analysis in zip(tasks, analyses, strict=True):
             task.workings.drafts[self.name, int(task.sentence.offsets[0])] = task.sentence, analysis
         return analyses
@@ -46,6 +49,8 @@ class Parser(Analyser):
         return [draft or next(parsed) for draft in drafts]
 
     def _usable_draft(self, task: Task) -> Analysis | None:
+        if task.sentence.wishes:
+            return None
         drafts = task.workings.drafts
         sentence, analysis = drafts.get((self.name, int(task.sentence.offsets[0])), (None, None))
         if sentence and analysis and sentence.characters == task.sentence.characters and task.sentence.allows(analysis):

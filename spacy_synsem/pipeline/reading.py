@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..text.atoms import is_filler
 from ..text.folding import fold
 from ..text.hints import Hints
-from ..text.sentence import FORBIDDEN, FORCED, Analysis, Sentence, Tag
+from ..text.sentence import FORBIDDEN, FORCED, Analysis, Sentence, Tag, Wish
 from ..text.sentences import sentence_starts
 
 UNSEGMENTED = "synsem.unsegmented"
@@ -35,7 +35,8 @@ class Layout:
 
 def mark_unsegmented(doc: Doc, text: str, hints: Hints) -> None:
     """The mark is plain data, so that it survives `Doc.to_bytes`. It has the text, since `doc.text` is slow."""
-    doc.user_data[UNSEGMENTED] = (text, hints.boundaries, [(offset, *tag) for offset, tag in hints.tags.items()])
+    tags = [(offset, *tag) for offset, tag in hints.tags.items()]
+    doc.user_data[UNSEGMENTED] = (text, hints.boundaries, tags, hints.wishes)
 
 
 def read_sentences(doc: Doc) -> list[Sentence]:
@@ -88,7 +89,7 @@ def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentenc
     text = layout.text
     characters = fold(text)
     breaks = [*(layout.starts[token] for token in layout.openers), len(text)]
-    tagged = sorted(hints.tags.items())
+    tagged, wishes = sorted(hints.tags.items()), sorted(hints.wishes)
     if text.isprintable() and " " not in text and longest_token <= 2 * _SHOWN_AT_EACH_END:
         offsets = np.arange(len(text))
     else:
@@ -96,6 +97,7 @@ def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentenc
         offsets, characters = np.array(shown, dtype=np.int64), "".join([characters[offset] for offset in shown])
         breaks = [bisect_left(shown, offset) for offset in breaks]
         tagged = [(at, tag) for offset, tag in tagged if shown[(at := bisect_left(shown, offset)) : at + 1] == [offset]]
+        wishes = [Wish(bisect_left(shown, start), bisect_left(shown, end), tag) for start, end, tag in wishes]
     boundaries, positions = hints.boundaries[offsets], [position for position, _ in tagged]
     sentences = []
     for first, last in pairwise(breaks):
@@ -108,7 +110,11 @@ def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentenc
             boundaries[first] = FORCED
             own = tagged[bisect_left(positions, first) : bisect_right(positions, last - 1)]
             tags = {position - first: tag for position, tag in own}
-            sentences.append(Sentence(characters[first:last], offsets[first:last], boundaries[first:last], tags))
+            nearby = wishes[bisect_left(wishes, (first,)) : bisect_left(wishes, (last,))]
+            inside = [Wish(start - first, end - first, tag) for start, end, tag in nearby if start < end <= last]
+            sentences.append(
+                Sentence(characters[first:last], offsets[first:last], boundaries[first:last], tags, inside)
+            )
     return sentences
 
 
@@ -126,14 +132,15 @@ def _shown_offsets(layout: Layout) -> list[int]:
 
 
 def _tokenizers_hints(doc: Doc, layout: Layout, has_entities: bool) -> Hints:
-    _, marked, tags = doc.user_data[UNSEGMENTED]
+    _, marked, tags, wishes = doc.user_data[UNSEGMENTED]
     boundaries, starts = np.full(len(layout.text) + 1, FORBIDDEN, dtype=np.float32), np.array(layout.starts)
     boundaries[starts] = marked[starts]
     # Spans that an earlier component set have to fit the words.
     spans = [*(doc.ents if has_entities else ()), *(span for group in doc.spans.values() for span in group)]
-    for token in (token for span in spans for token in (span.start, span.end) if token < len(starts)):
-        boundaries[starts[token]] = FORCED
-    return Hints(boundaries, {offset: Tag(upos, xpos) for offset, upos, xpos in tags})
+    edges = {layout.starts[token] for span in spans for token in (span.start, span.end) if token < len(starts)}
+    boundaries[list(edges)] = FORCED
+    wishes = [Wish(start, end, Tag(*tag)) for start, end, tag in wishes if edges.isdisjoint(range(start + 1, end))]
+    return Hints(boundaries, {offset: Tag(upos, xpos) for offset, upos, xpos in tags}, wishes)
 
 
 def _given_hints(doc: Doc, layout: Layout, hashes: list[tuple[int, int]]) -> Hints:

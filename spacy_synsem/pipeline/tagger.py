@@ -18,6 +18,7 @@ from ..nn.constraints import Constraints
 from ..nn.tagger import TaggerNetwork
 from ..text.sentence import Analysis, Sentence
 from .analyser import Analyser, Task
+from .component import find_component
 from .encoder import TrainingBatch
 from .padded import Vectors
 from .parser import Parser
@@ -42,7 +43,7 @@ class Tagger(Analyser):
         return CompiledTagger(core, self.network, self.cfg["graphs"]) if type(self.network) is TaggerNetwork else None
 
     def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
-        tags, tables = self.tags, self._node_tables(tasks)
+        tags, tables = self.tags, self.node_tables(tasks)
 
         def decode(numbers: list[int], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
             own = [tables[number] for number in numbers]
@@ -51,7 +52,7 @@ class Tagger(Analyser):
 
         return self.search(tasks, decode)
 
-    def _node_tables(self, tasks: Sequence[Task]) -> list[np.ndarray]:
+    def node_tables(self, tasks: Sequence[Task]) -> list[np.ndarray]:
         by_kind: dict[str, list[np.ndarray]] = {}
         for source, kinds in self.sources.kinds_by_source().items():
             if untrained := [kind for kind in kinds if kind not in self.cfg["graphs"]]:
@@ -66,7 +67,7 @@ class Tagger(Analyser):
         ]
 
     def _draft(self, tasks: Sequence[Task]) -> list[np.ndarray]:
-        parser = self.sibling(self._parser_name, Parser, f"for its '{DRAFT}' source")
+        parser = find_component(self.nlp, self._parser_name, Parser, self.name, f"for its '{DRAFT}' source")
         if parser.encoder is not self.encoder:
             raise ValueError(f"'{self.name}' can only take drafts from a parser that shares its encoder.")
         return [draft_table(task.sentence, draft) for task, draft in zip(tasks, parser.draft(tasks), strict=True)]

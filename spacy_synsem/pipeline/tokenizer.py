@@ -1,34 +1,129 @@
 """The tokenizer: text in, a Doc of atoms out, marked as still to be segmented."""
 
+import warnings
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
+import regex
+import srsly
 from spacy.language import Language
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
-from spacy.util import DummyTokenizer
-from spacy.vocab import Vocab
 
-from ..text.atoms import find_atoms
+from ..corpus.dictionary_file import read_dictionary
+from ..text.atoms import Atoms, find_atoms
+from ..text.dictionary import Dictionary, Entry
 from ..text.hints import Hints
+from ..text.sentence import Tag, Wish, grant, longest_apart
 from ..text.sentences import sentence_starts
+from .analyser import Analyser
 from .reading import mark_unsegmented
 from .writing import write_sentence_starts
 
+FORMAT_VERSION = 1
+_CLUSTER = regex.compile(r"\X")
 
-class AtomTokenizer(DummyTokenizer):
-    def __init__(self, vocab: Vocab) -> None:
-        self.vocab = vocab
+
+class AtomTokenizer:
+    def __init__(self, nlp: Language) -> None:
+        self.vocab, self.dictionary, self._nlp = nlp.vocab, Dictionary(), nlp
+        self._reported_tags: set[str] = set()
 
     def __call__(self, text: str) -> Doc:
         _check_encodable(text)
         atoms = find_atoms(text)
+        forced, wishes = self._matches(text, atoms) if self.dictionary else ([], [])
+        if forced:
+            atoms = atoms._replace(starts=sorted({*atoms.starts, *(at for w in forced for at in w[:2])} - {len(text)}))
+        hints = Hints.of(text, atoms)
+        grant(forced, hints.boundaries, hints.tags)
+        hints.wishes.extend(wishes)
         starts, words, spaces = _tokens(text, atoms.starts)
         doc = Doc(self.vocab, words=words, spaces=spaces)
         if words:
-            write_sentence_starts(doc, [bisect_left(starts, start) for start in sentence_starts(text, starts)])
-        mark_unsegmented(doc, text, Hints.of(text, atoms))
+            inside = {offset for start, end, _ in forced for offset in range(start + 1, end)}
+            breaks = sentence_starts(text, [start for start in starts if start not in inside] if inside else starts)
+            write_sentence_starts(doc, [bisect_left(starts, start) for start in breaks])
+        mark_unsegmented(doc, text, hints)
         return doc
+
+    def pipe(self, texts: Iterable[str], **_: Any) -> Iterator[Doc]:
+        return map(self, texts)
+
+    def add_words(self, words: Iterable[str | tuple[str, str]], *, force: bool = False) -> None:
+        """Add words, or (word, tag) pairs. They are favoured where they fit, or with `force` always win."""
+        pairs = [(word, "") if isinstance(word, str) else word for word in _listed(words)]
+        self.dictionary.add(Entry(word, tag, force) for word, tag in pairs)
+        if unknown := {tag for _, tag in pairs} - self._known_tags() - self._reported_tags - {""}:
+            self._reported_tags |= unknown
+            warnings.warn(
+                f"The pipeline lacks these dictionary tags, and tags their words itself: {' '.join(sorted(unknown))}",
+                stacklevel=2,
+            )
+
+    def load_words(self, path: str | Path, *, force: bool = False, encoding: str | None = None) -> None:
+        """Add the words of a dictionary file in jieba's or pkuseg's format."""
+        self.add_words(read_dictionary(Path(path), self._known_tags(), encoding), force=force)
+
+    def remove_words(self, words: Iterable[str]) -> None:
+        self.dictionary.remove(_listed(words))
+
+    def to_bytes(self, **_: Any) -> bytes:
+        return srsly.msgpack_dumps({"format": FORMAT_VERSION, "dictionary": sorted(map(tuple, self.dictionary))})
+
+    def from_bytes(self, bytes_data: bytes, **_: Any) -> "AtomTokenizer":
+        saved = srsly.msgpack_loads(bytes_data)
+        if saved["format"] > FORMAT_VERSION:
+            raise ValueError(f"This dictionary has format {saved['format']}. Upgrade spacy-synsem to read it.")
+        self.dictionary = Dictionary()
+        self.dictionary.add(saved["dictionary"])
+        return self
+
+    def to_disk(self, path: str | Path, **_: Any) -> None:
+        if self.dictionary:
+            Path(path).write_bytes(self.to_bytes())
+        else:
+            Path(path).unlink(missing_ok=True)
+
+    def from_disk(self, path: str | Path, **_: Any) -> "AtomTokenizer":
+        self.dictionary = Dictionary()
+        return self.from_bytes(Path(path).read_bytes()) if Path(path).exists() else self
+
+    def _known_tags(self) -> set[str]:
+        analysers = [pipe for _, pipe in self._nlp.components if isinstance(pipe, Analyser)]
+        return {label for analyser in analysers for tag in analyser.tags for label in tag}
+
+    def _matches(self, text: str, atoms: Atoms) -> tuple[list[Wish], list[Wish]]:
+        """Forced words, which may cut any atom but a grapheme cluster, and wishes, which may cut none."""
+        matches, edges = self.dictionary.find(text), {*atoms.starts, len(text)}
+        forced = [Wish(start, end, _tag(tag)) for start, end, tag, force in matches if force]
+        if forced:
+            clusters = edges | {cluster.start() for cluster in _CLUSTER.finditer(text)}
+            forced = longest_apart(wish for wish in forced if wish.start in clusters and wish.end in clusters)
+        taken = {offset for start, end, _ in forced for offset in range(start, end)}
+        wishes, reach = [], 0
+        for start, end, tag, force in sorted(matches, key=lambda match: (match.start, -match.end)):
+            # A word inside a longer one is no wish of its own, and neither is a lone character without a tag.
+            is_open = not force and end > reach and start in edges and end in edges and (tag or end - start > 1)
+            if is_open and taken.isdisjoint(range(start, end)):
+                wishes.append(Wish(start, end, _tag(tag)))
+                reach = end
+        return forced, wishes
+
+
+@cache
+def _tag(label: str) -> Tag:
+    return Tag(upos=label) if label in UNIVERSAL_TAGS else Tag(xpos=label)
+
+
+def _listed(words: Iterable[Any]) -> Iterable[Any]:
+    if isinstance(words, str):
+        raise TypeError(f"Expected a list of words, not the string {words!r}.")
+    return words
 
 
 def _tokens(text: str, atom_starts: list[int]) -> tuple[list[int], list[str], list[bool]]:
@@ -60,4 +155,4 @@ def _check_encodable(text: str) -> None:
 
 
 def create_tokenizer() -> Callable[[Language], AtomTokenizer]:
-    return lambda nlp: AtomTokenizer(nlp.vocab)
+    return AtomTokenizer

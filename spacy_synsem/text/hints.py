@@ -1,13 +1,13 @@
 """What the text alone says about word boundaries and tags, by offset."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .atoms import Atoms
-from .sentence import FORBIDDEN, FORCED, Tag
+from .sentence import FORBIDDEN, FORCED, Tag, Wish
 
 _TAGS = {"address": Tag("SYM", "ADD"), "symbol": Tag("SYM")}
 _SIGNS = "/%％‰#&@*\\"  # punctuation to Unicode, but not to UD
@@ -17,6 +17,7 @@ _SIGNS = "/%％‰#&@*\\"  # punctuation to Unicode, but not to UD
 class Hints:
     boundaries: NDArray[np.float32]  # the score for starting a word at each offset, and at the end
     tags: dict[int, Tag]
+    wishes: list[Wish] = field(default_factory=list)
 
     @classmethod
     def of(cls, text: str, atoms: Atoms) -> "Hints":

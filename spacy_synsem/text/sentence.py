@@ -3,7 +3,7 @@
 A *position* counts the characters that the networks see. An *offset* counts all those of the text.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 FORCED = 1e4
 FORBIDDEN = -FORCED
 LONGEST_WORD = 16
+WISH_STRENGTH = 4.0  # see benchmarks/dictionary.py
 
 
 class Tag(NamedTuple):
@@ -25,6 +26,35 @@ class Tag(NamedTuple):
 
     def allows(self, tag: "Tag") -> bool:
         return self.upos in ("", tag.upos) and self.xpos in ("", tag.xpos)
+
+
+class Wish(NamedTuple):
+    """An occurrence of a dictionary word, which becomes a word if it fits its neighbours."""
+
+    start: int
+    end: int
+    tag: Tag
+
+
+def longest_apart(wishes: Iterable[Wish]) -> list[Wish]:
+    """Of those that overlap, the longest, and then the first."""
+    taken: set[int] = set()
+    chosen = []
+    for wish in sorted(wishes, key=lambda wish: (wish.start - wish.end, wish.start)):
+        if taken.isdisjoint(places := range(wish.start, wish.end)):
+            taken.update(places)
+            chosen.append(wish)
+    return chosen
+
+
+def grant(wishes: Iterable[Wish], boundaries: NDArray[np.float32], tags: dict[int, Tag]) -> None:
+    for start, end, tag in wishes:
+        boundaries[start:end] = FORBIDDEN
+        boundaries[start] = boundaries[end : end + 1] = FORCED
+        # A tag fixed on the first atom, such as a bracket's, is not the longer word's.
+        tags.pop(start, None)
+        if any(tag):
+            tags[start] = tag
 
 
 @dataclass(frozen=True)
@@ -43,9 +73,19 @@ class Sentence:
     offsets: NDArray[np.int64]  # by position
     boundaries: NDArray[np.float32]  # by position, the score for starting a word: FORCED, FORBIDDEN or between
     tags: dict[int, Tag] = field(default_factory=dict)  # fixed tags, by the position their word starts at
+    wishes: Sequence[Wish] = ()
 
     def __len__(self) -> int:
         return len(self.characters)
+
+    def boundary_scores(self) -> NDArray[np.float32]:
+        """The boundaries, with the edges of wishes favoured."""
+        if not self.wishes:
+            return self.boundaries
+        scores = np.append(self.boundaries, np.float32(FORCED))
+        edges = np.array([edge for start, end, _ in self.wishes for edge in (start, end)])
+        scores[edges[scores[edges] == 0]] = WISH_STRENGTH
+        return scores[:-1]
 
     def word_positions(self, analysis: Analysis) -> Iterator[tuple[int, int]]:
         return pairwise([*analysis.starts, len(self)])
@@ -63,6 +103,21 @@ class Sentence:
             for start, tag in zip(analysis.starts, analysis.tags, strict=True)
             if start in self.tags
         )
+
+    def settling_wishes(self, analysis: Analysis) -> "Sentence | None":
+        """The sentence with each wish granted or dropped, or None if a new search would change nothing.
+
+        A wish is granted if the analysis has a boundary at both its edges. How the analysis cuts its
+        inside does not count, so a long term is joined, while 和服 cannot take 服 from 服务.
+        """
+        if not self.wishes:
+            return None
+        found = {*analysis.starts, len(self)}
+        granted = longest_apart(wish for wish in self.wishes if wish.start in found and wish.end in found)
+        settled = replace(self, boundaries=self.boundaries.copy(), tags=dict(self.tags), wishes=())
+        grant(granted, settled.boundaries, settled.tags)
+        favoured = [edge for wish in self.wishes for edge in wish[:2] if edge in found and edge < len(self)]
+        return None if (settled.boundaries[favoured] >= FORCED).all() and settled.allows(analysis) else settled
 
     def splitting_overlong_words(self, analysis: Analysis) -> "Sentence | None":
         """The sentence with a boundary forced into each runaway word, or None if it has none."""

@@ -79,12 +79,18 @@ PYBIND11_MODULE(MODULE, module) {
             require_shape(bias, weight.shape(0), 1);
             return Linear(weight.data(), bias.data(), int(weight.shape(0)), int(weight.shape(1)));
         }))
-        .def("__call__", [](const Linear& linear, const FloatArray& rows) {
+        .def("__call__", [](const Linear& linear, const FloatArray& rows, py::array_t<float, py::array::c_style> result) {
             require_shape(rows, rows.shape(0), linear.inputs);
-            FloatArray result({int(rows.shape(0)), linear.outputs});
-            linear.apply(rows.data(), int(rows.shape(0)), result.mutable_data());
-            return result;
-        });
+            require_shape(result, rows.shape(0), linear.outputs);
+            float* output = result.mutable_data();
+            py::gil_scoped_release released;
+            linear.apply(rows.data(), int(rows.shape(0)), output);
+        }, py::arg("rows"), py::arg("result").noconvert());
+#ifdef __AVX2__
+    module.attr("has_avx2") = true;
+#else
+    module.attr("has_avx2") = false;
+#endif
     module.def("bilstm", &bilstm);
     bind<Graph, int, int, Floats, std::vector<Linear>>(module, "Graph");
     bind<GCN, std::vector<Graph>>(module, "GCN");

@@ -1,0 +1,146 @@
+"""Race a pipeline against zh_core_web_sm without NER, on one core, in turns. Linux only."""
+
+# ruff: noqa: E402
+import os
+
+ALL_CORES = os.sched_getaffinity(0)
+os.environ["OMP_NUM_THREADS"] = "1"  # before PyTorch and NumPy read it
+
+import argparse
+import random
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from statistics import median
+
+import spacy
+from spacy.language import Language
+
+from spacy_synsem.corpus.evaluation import read_gold
+from spacy_synsem.corpus.files import read_lines
+
+PEER, ROUNDS = "zh_core_web_sm", 3
+_CHILD = """
+import itertools, sys, spacy
+nlp, left = spacy.load(sys.argv[1], exclude=["ner"]), int(sys.argv[3])
+for doc in nlp.pipe(itertools.islice(itertools.cycle(open(sys.argv[2], encoding="utf-8")), None if left else 1)):
+    if (left := left - len(doc.text)) <= 0:
+        break
+print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+"""
+
+
+def seconds(work: Callable[[], Iterable[object]]) -> float:
+    start = time.perf_counter()
+    deque(work(), maxlen=0)
+    return time.perf_counter() - start
+
+
+def piped(nlp: Language, texts: list[str], **settings: int) -> float:
+    return seconds(lambda: nlp.pipe(texts, **settings))  # type: ignore[call-overload]
+
+
+def child(pipeline: str, raw: Path, characters: int) -> tuple[float, float]:
+    """Seconds and peak megabytes of a new process that analyses so many characters, or one line."""
+    start = time.perf_counter()
+    peak = subprocess.check_output([sys.executable, "-c", _CHILD, pipeline, raw, str(characters)])
+    return time.perf_counter() - start, int(peak) / 1024
+
+
+def race(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
+    """Each round has sentences that neither pipeline has seen."""
+    for title, ours_off, peers_off in (("everything", [], []), ("words and tags", ["seq2action_parser"], ["parser"])):
+        both = spacy.load(options.pipeline, disable=ours_off), spacy.load(PEER, exclude=["ner", *peers_off])
+        for nlp in both:
+            piped(nlp, texts[:60])
+        rounds = [texts[60 + number :: ROUNDS] for number in range(ROUNDS)]
+        costs = [[1e6 * piped(nlp, own[40:]) / len("".join(own[40:])) for nlp in both] for own in rounds]
+        waits = [[1000 * seconds(map(nlp, own[:40]).__iter__) / 40 for nlp in both] for own in rounds]
+        yield f"{title}: throughput {median(b / a for a, b in costs):.2f}x, {_medians(costs)} µs a character"
+        yield f"{title}: latency {median(a / b for a, b in waits):.2f}x, {_medians(waits)} ms"
+
+
+def start(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
+    rounds = [[child(name, options.raw, 0)[0] for name in (options.pipeline, PEER)] for _ in range(2)]
+    yield f"time to first result {median(a / b for a, b in rounds):.2f}x, {_medians(rounds)} s"
+    ours, peers = (child(name, options.raw, 30_000)[1] for name in (options.pipeline, PEER))
+    yield f"peak memory {ours / peers:.2f}x, {ours:.0f} / {peers:.0f} MB"
+
+
+def scaling(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
+    nlp, text = spacy.load(options.pipeline), "".join(texts)
+    for title, own in (("with", text[:10_000]), ("without", "".join(filter(str.isalpha, text))[:10_000])):
+        nlp(own)
+        yield f"ten times the text {title} punctuation: {piped(nlp, [own * 10]) / piped(nlp, [own]):.1f}x the time"
+
+
+def processes(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
+    nlp, lines = spacy.load(options.pipeline), [line for _, line in read_lines(options.raw)]
+    texts = ["".join(lines[first : first + 10]) for first in range(0, 15_000, 10)]
+    piped(nlp, texts[:20])
+    os.sched_setaffinity(0, sorted(ALL_CORES)[:2])
+    two = piped(nlp, texts, n_process=2, batch_size=50)
+    os.sched_setaffinity(0, {min(ALL_CORES)})
+    yield f"two processes: {piped(nlp, texts) / two:.2f}x one"
+
+
+def dictionary(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
+    """Entries of two to six characters, drawn as often as the text has them, so that the short ones match."""
+    chance, characters = random.Random(0), [character for character in "".join(texts) if character.isalpha()]
+    entries: set[str] = set()
+    while len(entries) < 500_000:
+        entries.add("".join(chance.choices(characters, k=chance.randint(2, 6))))
+    plain, loaded = spacy.load(options.pipeline), spacy.load(options.pipeline)
+    began = time.perf_counter()
+    loaded.tokenizer.add_words(entries)  # type: ignore[attr-defined]
+    loaded(texts[0])
+    yield f"500,000 entries load in {time.perf_counter() - began:.1f} s"
+    plain(texts[0])
+    ratios = [piped(plain, texts[number::ROUNDS]) / piped(loaded, texts[number::ROUNDS]) for number in range(ROUNDS)]
+    yield f"and leave {100 * median(ratios):.0f}% of the throughput"
+
+
+def streaming(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
+    short, long = (child(options.pipeline, options.raw, characters)[1] for characters in (10**6, 10**7))
+    yield f"peak memory for 10M characters {long / short:.2f}x that for 1M, {long:.0f} / {short:.0f} MB"
+
+
+def compiled(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
+    """The default path against plain PyTorch in fp32."""
+    nlp, rounds = spacy.load(options.pipeline), []
+    encoder = nlp.get_pipe("synsem_encoder")
+    for number in range(3):
+        times = []
+        for is_default in (True, False):
+            encoder.compiled = encoder.network.bf16 = is_default  # type: ignore[attr-defined]
+            times.append(piped(nlp, texts[number::20] if number else texts[:1]))
+        rounds.append(times)
+    yield f"the default path: {median(plain / ours for ours, plain in rounds[1:]):.2f}x the throughput of fp32"
+
+
+def _medians(rounds: list[list[float]]) -> str:
+    return " / ".join(f"{median(column):.1f}" for column in zip(*rounds, strict=True))
+
+
+def main() -> None:
+    measures = {
+        measure.__name__: measure for measure in (race, start, scaling, processes, dictionary, streaming, compiled)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pipeline")
+    parser.add_argument("raw", type=Path, help="one sentence a line")
+    parser.add_argument("treebanks", type=Path, nargs="+")
+    parser.add_argument("--only", nargs="+", choices=measures, default=list(measures))
+    options = parser.parse_args()
+    os.sched_setaffinity(0, {min(ALL_CORES)})
+    texts = [doc.text for path in options.treebanks for doc in read_gold(path)]
+    for name in options.only:
+        for line in measures[name](options, texts):
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
