@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 TORCH := torch==2.13.0
+SOURCES := .venv/.torch pyproject.toml models/zh_synsem/meta.json $(wildcard spacy_synsem/compiled/core/*)
 
 .PHONY: demo test lint
 
@@ -25,10 +26,10 @@ lint: .venv/.test
 		|| $(PIP) "$(TORCH)"
 	touch $@
 
-.venv/.base: .venv/.torch pyproject.toml models/zh_synsem/meta.json
+.venv/.base: $(SOURCES)
 	$(PIP) --editable . ./models/zh_synsem
 	touch $@
 
-.venv/.test: .venv/.base
-	$(PIP) --editable ".[test]"
-	touch $@
+.venv/.test: $(SOURCES)
+	$(PIP) --editable ".[test]" ./models/zh_synsem
+	touch .venv/.base $@

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy_synsem.pipeline.encoder import WORKINGS
 from spacy_synsem.text.atoms import find_atoms
 from spacy_synsem.text.sentence import LONGEST_WORD
+from spacy_synsem.text.sentences import sentence_starts
 
 from .helpers import TEXTS, analysis, assert_one_tree_a_sentence, build, gold_analyses, random_texts
 
@@ -22,7 +23,7 @@ def test_random_weights_and_random_text_give_the_text_and_trees(untrained, disab
         assert doc.text == text and not doc.user_data
         assert_one_tree_a_sentence(doc)
         assert {t.idx for t in doc if not t.is_space} <= set(find_atoms(text).starts)
-        assert [s.start_char for s in doc.sents] == [s.start_char for s in untrained.tokenizer(text).sents]
+        assert [s.start_char for s in doc.sents] == sentence_starts(text, [t.idx for t in untrained.tokenizer(text)])
 
 
 @BOTH_WAYS
@@ -96,6 +97,12 @@ def test_what_earlier_components_set_is_carried_over(trained):
     ((doc, context),) = trained.pipe([(doc, "context")], as_tuples=True)
     assert [(span.text, span.label_) for span in (*doc.ents, *doc.spans["key"])] == [("图书", "PLACE"), ("看书", "ACT")]
     assert (doc.cats, doc.user_data, context) == ({"topic": 1.0}, {"mine": 2}, "context")
+
+
+def test_a_change_between_tagger_and_parser_is_seen(trained):
+    doc = trained(TEXTS[0], disable=["seq2action_parser"])
+    doc[2].is_sent_start = True
+    assert [sentence.text for sentence in trained.get_pipe("seq2action_parser")(doc).sents] == ["我喜欢", "音乐。"]
 
 
 def test_a_tokenized_doc_survives_docbin(trained):

@@ -26,11 +26,12 @@ class CompiledTagger:
             for number, columns in enumerate(graph_columns(kinds)):
                 layers = [_convolution(core, list(layer.children())[number]) for layer in gcn.layers]
                 graphs.append(core.Graph(*columns, floats(gcn.labels[number]), layers))
+        transitions = network.crf.transitions()
         self._tag = core.Tagger(
             core.GCN(graphs),
             network.sums,
             core.Linear(network.output_weight().numpy(), network.output.bias.numpy()),
-            core.CRF(*map(floats, network.crf.transitions())),
+            core.CRF(*map(floats, transitions), float(transitions[0].max() - transitions[0].min())),
         )
 
     def __call__(
@@ -41,7 +42,7 @@ class CompiledTagger:
         tables: Sequence[np.ndarray],
         kinds: Sequence[str],
     ) -> list[tuple[list[int], list[int]]]:
-        return self._tag(np.concatenate(vectors), np.concatenate(tables), *flat_constraints(sentences, tags))
+        return self._tag(vectors, np.concatenate(tables), *flat_constraints(sentences, tags))
 
 
 def _convolution(core: ModuleType, convolution: Any) -> Any:
@@ -73,4 +74,4 @@ class CompiledParser:
         )
 
     def __call__(self, vectors: Sequence[np.ndarray], sentences: Sequence[Sentence], tags: Sequence[Tag]) -> list[Tree]:
-        return [Tree(*found) for found in self._parse(np.concatenate(vectors), *flat_constraints(sentences, tags))]
+        return [Tree(*found) for found in self._parse(vectors, *flat_constraints(sentences, tags))]

@@ -11,16 +11,19 @@ from ..nn.ngrams import CODE_POINTS, NgramTable
 from ..nn.padding import group_by_length
 from .loading import lstm_gates
 
-_CELLS_AT_ONCE = 4000
+_CELLS_AT_ONCE = 2000
+_INPUT_SCALE = 3.0  # brings embeddings into the range of the hidden state, with which they share a row of bytes
 
 
 class CompiledEncoder:
     def __init__(self, core: ModuleType, network: BigramEncoder) -> None:
         self._bilstm, self._network = core.bilstm, network
-        self._scale, self._shift = network.norm.weight.detach().numpy(), network.norm.bias.detach().numpy()
+        self._scale, self._shift = (part.numpy() / _INPUT_SCALE for part in (network.norm.weight, network.norm.bias))
         self._characters, self._bigrams = _Table(network.characters), _Table(network.bigrams)
-        directions = zip(network.lstm.forwards, network.lstm.backwards, strict=True)
-        self._layers = [(lstm_gates(core, forward), lstm_gates(core, backward)) for forward, backward in directions]
+        self._layers = [
+            [lstm_gates(core, lstm, 1.0 if depth else _INPUT_SCALE) for lstm in directions]
+            for depth, directions in enumerate(zip(network.lstm.forwards, network.lstm.backwards, strict=True))
+        ]
 
     def __call__(self, sentences: Sequence[str]) -> list[np.ndarray]:
         encoded: dict[int, np.ndarray] = {}
@@ -40,7 +43,7 @@ class CompiledEncoder:
         bigrams = self._bigrams[codes[:-1] * CODE_POINTS + codes[1:]]
         vectors = np.concatenate([bigrams[places - 1], self._characters[codes[places]], bigrams[places]], 1)
         vectors -= vectors.mean(1, keepdims=True)
-        vectors /= np.sqrt(np.square(vectors).mean(1, keepdims=True) + self._network.norm.eps)
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)[:, None] / vectors.shape[1] + self._network.norm.eps)
         vectors *= self._scale
         vectors += self._shift
         return vectors
@@ -48,8 +51,8 @@ class CompiledEncoder:
 
 class _Table:
     def __init__(self, table: NgramTable) -> None:
-        self._keys, self._weight = table.keys.numpy(), table.weight.detach().numpy()
+        self._keys, self._weight = table.keys.numpy(), table.weight.half().numpy()
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
         rows = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
-        return self._weight[rows * (self._keys[rows] == keys)].astype(np.float16).astype(np.float32)
+        return self._weight[rows * (self._keys[rows] == keys)].astype(np.float32)

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -22,12 +23,18 @@ def floats(tensor: Tensor) -> list[float]:
     return tensor.flatten().tolist()
 
 
-def linear(core: ModuleType, *layers: nn.Linear) -> Any:
-    """One layer that gives the outputs of all of these, side by side."""
+def weights(*layers: nn.Linear) -> tuple[np.ndarray, np.ndarray]:
+    """The weight and bias of one layer that gives the outputs of all of these, side by side."""
     biases = [torch.zeros(len(layer.weight)) if layer.bias is None else layer.bias for layer in layers]
-    return core.Linear(torch.cat([layer.weight for layer in layers]).numpy(), torch.cat(biases).numpy())
+    return torch.cat([layer.weight for layer in layers]).numpy(), torch.cat(biases).numpy()
 
 
-def lstm_gates(core: ModuleType, lstm: nn.Module) -> Any:
+def linear(core: ModuleType, *layers: nn.Linear) -> Any:
+    return core.Linear(*weights(*layers))
+
+
+def lstm_gates(core: ModuleType, lstm: nn.Module, input_scale: float = 1.0) -> Any:
+    """For inputs that come divided by `input_scale`."""
     from_input, from_hidden, input_bias, hidden_bias = lstm.parameters()
-    return core.Linear(torch.cat([from_input, from_hidden], 1).numpy(), (input_bias + hidden_bias).numpy())
+    weight = torch.cat([from_input * input_scale, from_hidden], 1)
+    return core.Linear(weight.numpy(), (input_bias + hidden_bias).numpy())

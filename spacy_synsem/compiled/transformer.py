@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ..nn.transformer import PieceEncoder
-from .loading import linear
+from .loading import weights
 
 _ROWS_A_THREAD = 16  # fewer do not repay starting one
 
@@ -18,7 +18,7 @@ _ROWS_A_THREAD = 16  # fewer do not repay starting one
 class CompiledLinear(nn.Module):
     def __init__(self, core: ModuleType, layer: nn.Linear) -> None:
         super().__init__()
-        self._linear, self._width = linear(core, layer), layer.out_features
+        self._linear, self._width = core.WideLinear(*weights(layer)), layer.out_features
 
     def forward(self, vectors: Tensor) -> Tensor:
         rows = vectors.flatten(0, -2).contiguous().numpy()

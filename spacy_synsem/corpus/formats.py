@@ -57,7 +57,11 @@ def html(analysed: Analysed) -> Iterator[str]:
                 for n, word in enumerate(described)
                 if (head := word["head"]) not in (n, None)
             ]
-            tree = {"words": [{"text": word["text"], "tag": word["pos"]} for word in described], "arcs": arcs}
+            tree = {
+                "words": [{"text": word["text"], "tag": word["pos"]} for word in described],
+                "arcs": arcs,
+                "settings": {"lang": "zh", "direction": "ltr"},
+            }
             # displaCy escapes the words.
             yield f"<figure>{displacy.render(tree, manual=True, jupyter=False, options=_TREE_OPTIONS)}</figure>\n"
     yield "</body></html>\n"

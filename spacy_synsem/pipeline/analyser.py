@@ -64,11 +64,13 @@ class Analyser(Component):
         return [(workings.layout, list(islice(analyses, len(workings.layout.sentences)))) for workings in everything]
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
-        annotated = [write_analyses(doc, *found) for doc, found in zip(docs, self.predict(docs), strict=True)]
-        is_last = self._is_last_to_use_encoder()
-        for before, after in zip(docs, annotated, strict=True):
-            if (workings := WORKINGS.pop(before, None)) and not is_last:
-                WORKINGS[after] = workings
+        annotated, is_last = [], self._is_last_to_use_encoder()
+        for doc, (layout, analyses) in zip(docs, self.predict(docs), strict=True):
+            workings = WORKINGS.pop(doc, None)
+            doc, layout = write_analyses(doc, layout, analyses)
+            if workings and not is_last:
+                WORKINGS[doc], workings.layout = workings, layout
+            annotated.append(doc)
         return annotated
 
     def search(self, tasks: Sequence[Task], decode: Decode) -> list[Analysis]:

@@ -3,6 +3,8 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import ENT_IOB, IDX, LENGTH, POS, SENT_START, TAG
@@ -31,12 +33,21 @@ class Layout:
     openers: list[int]  # the tokens that open sentences
     sentences: list[Sentence]  # but for those that are all white space
     state: bytes  # what it was read from
+    is_tagged: bool = False  # by the component that made it
 
 
-def mark_unsegmented(doc: Doc, text: str, hints: Hints) -> None:
-    """The mark is plain data, so that it survives `Doc.to_bytes`. It has the text, since `doc.text` is slow."""
-    tags = [(offset, *tag) for offset, tag in hints.tags.items()]
-    doc.user_data[UNSEGMENTED] = (text, hints.boundaries, tags, hints.wishes)
+class Mark(NamedTuple):
+    """The tokenizer's word that a Doc is still to be segmented. Plain data, so that it survives `Doc.to_bytes`."""
+
+    text: str  # since `doc.text` is slow
+    sentence_starts: list[int]
+    boundaries: np.ndarray
+    tags: list[tuple[int, Tag]]
+    wishes: list[Wish]
+
+
+def mark_unsegmented(doc: Doc, text: str, breaks: list[int], hints: Hints) -> None:
+    doc.user_data[UNSEGMENTED] = Mark(text, breaks, hints.boundaries, list(hints.tags.items()), hints.wishes)
 
 
 def read_sentences(doc: Doc) -> list[Sentence]:
@@ -48,22 +59,26 @@ def read_layout(doc: Doc, earlier: Layout | None = None) -> Layout:
 
     `earlier` is a layout of the same text, and is the answer if the Doc has not changed since.
     """
+    mark = Mark._make(doc.user_data[UNSEGMENTED]) if UNSEGMENTED in doc.user_data else None
     table = doc.to_array(_COLUMNS)
-    state = table.tobytes() + bytes([UNSEGMENTED in doc.user_data])
+    state = table.tobytes() + bytes([mark is not None])
     if earlier and earlier.state == state and not doc.spans:
         return earlier
-    text = earlier.text if earlier else doc.user_data[UNSEGMENTED][0] if UNSEGMENTED in doc.user_data else doc.text
+    text = earlier.text if earlier else mark.text if mark else doc.text
     starts, lengths, flags, upos, xpos, entities = table.T.tolist()
-    ends = [start + length for start, length in zip(starts, lengths, strict=True)]
-    layout = Layout(text, starts, ends, _openers(text, starts, flags), [], state)
+    layout = Layout(text, starts, list(map(add, starts, lengths)), _openers(text, starts, flags, mark), [], state)
     if not starts:
         return layout
-    if UNSEGMENTED in doc.user_data:
-        hints = _tokenizers_hints(doc, layout, any(entities))
+    if mark:
+        hints = _tokenizers_hints(doc, layout, mark, any(entities))
     else:
         hints = _given_hints(doc, layout, list(zip(upos, xpos, strict=True)))
     layout.sentences.extend(_sentences(layout, hints, max(lengths)))
     return layout
+
+
+def state_of_segmented(doc: Doc) -> bytes:
+    return doc.to_array(_COLUMNS).tobytes() + bytes([False])
 
 
 def read_analysis(doc: Doc, sentence: Sentence) -> Analysis:
@@ -77,12 +92,13 @@ def read_analysis(doc: Doc, sentence: Sentence) -> Analysis:
     return Analysis(starts, tags, heads, relations) if all(relations) and min(heads) >= 0 else Analysis(starts, tags)
 
 
-def _openers(text: str, starts: list[int], flags: list[int]) -> list[int]:
+def _openers(text: str, starts: list[int], flags: list[int], mark: Mark | None) -> list[int]:
     """As the Doc says, and by rule wherever it does not say."""
+    openers = {0, *(token for token, flag in enumerate(flags) if flag == 1)} if any(flags[1:]) else {0}
     if not all(flags[1:]):
-        by_rule = set(sentence_starts(text, starts))
-        flags = [flag or start in by_rule for start, flag in zip(starts, flags, strict=True)]
-    return [token for token, flag in enumerate(flags) if flag == 1 or token == 0]
+        by_rule = (bisect_left(starts, at) for at in (mark.sentence_starts if mark else sentence_starts(text, starts)))
+        openers.update(token for token in by_rule if token < len(starts) and not flags[token])
+    return sorted(openers) if starts else []
 
 
 def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentence]:
@@ -131,16 +147,16 @@ def _shown_offsets(layout: Layout) -> list[int]:
     return offsets
 
 
-def _tokenizers_hints(doc: Doc, layout: Layout, has_entities: bool) -> Hints:
-    _, marked, tags, wishes = doc.user_data[UNSEGMENTED]
+def _tokenizers_hints(doc: Doc, layout: Layout, mark: Mark, has_entities: bool) -> Hints:
     boundaries, starts = np.full(len(layout.text) + 1, FORBIDDEN, dtype=np.float32), np.array(layout.starts)
-    boundaries[starts] = marked[starts]
+    boundaries[starts] = mark.boundaries[starts]
     # Spans that an earlier component set have to fit the words.
     spans = [*(doc.ents if has_entities else ()), *(span for group in doc.spans.values() for span in group)]
     edges = {layout.starts[token] for span in spans for token in (span.start, span.end) if token < len(starts)}
-    boundaries[list(edges)] = FORCED
-    wishes = [Wish(start, end, Tag(*tag)) for start, end, tag in wishes if edges.isdisjoint(range(start + 1, end))]
-    return Hints(boundaries, {offset: Tag(upos, xpos) for offset, upos, xpos in tags}, wishes)
+    for edge in edges:
+        boundaries[edge] = FORCED
+    wishes = [Wish(start, end, Tag(*tag)) for start, end, tag in mark.wishes if edges.isdisjoint(range(start + 1, end))]
+    return Hints(boundaries, {offset: Tag._make(tag) for offset, tag in mark.tags}, wishes)
 
 
 def _given_hints(doc: Doc, layout: Layout, hashes: list[tuple[int, int]]) -> Hints:

@@ -1,7 +1,6 @@
 """The tokenizer: text in, a Doc of atoms out, marked as still to be segmented."""
 
 import warnings
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
@@ -22,7 +21,6 @@ from ..text.sentence import Tag, Wish, grant, longest_apart
 from ..text.sentences import sentence_starts
 from .analyser import Analyser
 from .reading import mark_unsegmented
-from .writing import write_sentence_starts
 
 FORMAT_VERSION = 1
 _CLUSTER = regex.compile(r"\X")
@@ -43,12 +41,11 @@ class AtomTokenizer:
         grant(forced, hints.boundaries, hints.tags)
         hints.wishes.extend(wishes)
         starts, words, spaces = _tokens(text, atoms.starts)
-        doc = Doc(self.vocab, words=words, spaces=spaces)
-        if words:
+        if forced:
             inside = {offset for start, end, _ in forced for offset in range(start + 1, end)}
-            breaks = sentence_starts(text, [start for start in starts if start not in inside] if inside else starts)
-            write_sentence_starts(doc, [bisect_left(starts, start) for start in breaks])
-        mark_unsegmented(doc, text, hints)
+            starts = [start for start in starts if start not in inside]
+        doc = Doc(self.vocab, words=words, spaces=spaces)
+        mark_unsegmented(doc, text, sentence_starts(text, starts), hints)
         return doc
 
     def pipe(self, texts: Iterable[str], **_: Any) -> Iterator[Doc]:

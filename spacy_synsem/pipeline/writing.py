@@ -10,7 +10,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..text.sentence import Analysis, Tag
-from .reading import UNSEGMENTED, Layout
+from .reading import UNSEGMENTED, Layout, state_of_segmented
 
 _SPACE, _INVISIBLE = Tag("SPACE", "_SP"), Tag("X", "XX")
 _ENTITY_COLUMNS = [ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID]
@@ -25,21 +25,24 @@ class _Hashes(dict[str, int]):
 _HASHES = _Hashes()
 
 
-def write_analyses(doc: Doc, layout: Layout, analyses: Sequence[Analysis]) -> Doc:
-    """Annotate the Doc, or a new one if its words are still to be made. Tags that it has are kept."""
+def write_analyses(doc: Doc, layout: Layout, analyses: Sequence[Analysis]) -> tuple[Doc, Layout]:
+    """Annotate the Doc, or a new one if its words are still to be made. Tags that it has are kept.
+
+    The layout that comes back saves the next component from reading the Doc.
+    """
     word_starts = [
         offset
         for sentence, analysis in zip(layout.sentences, analyses, strict=True)
         for offset in sentence.offsets[analysis.starts].tolist()
     ]
     starts, ends, openers = layout.starts, layout.ends, layout.openers
-    if UNSEGMENTED in doc.user_data:
+    if is_new := UNSEGMENTED in doc.user_data:
         firsts = _first_atoms(layout, analyses, word_starts)
         doc, starts, ends = merge_tokens(doc, layout, firsts)
         openers = [bisect_left(firsts, token) for token in openers]
         del doc.user_data[UNSEGMENTED]
     if not starts:
-        return doc
+        return doc, layout
     tags = [tag for analysis in analyses for tag in analysis.tags]
     word_tokens: Sequence[int] = range(len(starts))
     if len(tags) < len(starts):
@@ -49,12 +52,15 @@ def write_analyses(doc: Doc, layout: Layout, analyses: Sequence[Analysis]) -> Do
             _SPACE if layout.text[start:end].isspace() else _INVISIBLE for start, end in zip(starts, ends, strict=True)
         )
         tags = [by_token.get(token, filler) for token, filler in enumerate(fillers)]
-    _write_tags(doc, tags)
-    if all(analysis.heads is not None for analysis in analyses):
+    has_trees = all(analysis.heads is not None for analysis in analyses)
+    if is_new or not layout.is_tagged:
+        _write_tags(doc, tags, None if has_trees or doc.has_annotation(DEP) else openers)
+    if has_trees:
         _write_trees(doc, analyses, word_tokens, tags, openers)
-    elif not doc.has_annotation(DEP):
-        write_sentence_starts(doc, openers)
-    return doc
+    elif is_new:
+        settled = [sentence.settled(analysis) for sentence, analysis in zip(layout.sentences, analyses, strict=True)]
+        layout = Layout(layout.text, starts, ends, openers, settled, state_of_segmented(doc), is_tagged=True)
+    return doc, layout
 
 
 def write_sentence_starts(doc: Doc, openers: Sequence[int]) -> None:
@@ -74,15 +80,23 @@ def _first_atoms(layout: Layout, analyses: Sequence[Analysis], word_starts: list
     return np.flatnonzero(~inside[layout.starts]).tolist()
 
 
-def _write_tags(doc: Doc, tags: list[Tag]) -> None:
+def _write_tags(doc: Doc, tags: list[Tag], openers: list[int] | None) -> None:
+    """Lemmas too, and sentence starts if there are `openers`."""
     given = doc.to_array([POS, TAG, LEMMA, ORTH])
-    if given[:, :3].all():
-        return
-    for xpos in {tag.xpos for tag in tags}:
-        doc.vocab.strings.add(xpos)
-    predicted = np.array([[_HASHES[tag.upos] for tag in tags], [_HASHES[tag.xpos] for tag in tags]], dtype=np.uint64)
-    predicted = np.concatenate([predicted.T, given[:, 3:]], 1)
-    doc.from_array([POS, TAG, LEMMA], np.where(given[:, :3], given[:, :3], predicted))
+    upos, xpos = zip(*tags, strict=True)
+    for label in set(xpos):
+        doc.vocab.strings.add(label)
+    columns = np.full(given.shape, -1)
+    columns[openers or [], 3] = 1
+    columns = columns.view(np.uint64)
+    columns[:, 0], columns[:, 1], columns[:, 2] = (
+        [*map(_HASHES.__getitem__, upos)],
+        [*map(_HASHES.__getitem__, xpos)],
+        given[:, 3],
+    )
+    np.copyto(columns[:, :3], given[:, :3], where=given[:, :3] != 0)
+    names = [POS, TAG, LEMMA, SENT_START] if openers else [POS, TAG, LEMMA]
+    doc.from_array(names, columns[:, : len(names)])
 
 
 def _write_trees(

@@ -6,6 +6,7 @@ A *position* counts the characters that the networks see. An *offset* counts all
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +105,14 @@ class Sentence:
             if start in self.tags
         )
 
+    def settled(self, analysis: Analysis) -> "Sentence":
+        """The sentence with these words and tags as its constraints."""
+        boundaries = np.full(len(self), FORBIDDEN, dtype=np.float32)
+        boundaries[analysis.starts] = FORCED
+        return Sentence(
+            self.characters, self.offsets, boundaries, dict(zip(analysis.starts, analysis.tags, strict=True))
+        )
+
     def settling_wishes(self, analysis: Analysis) -> "Sentence | None":
         """The sentence with each wish granted or dropped, or None if a new search would change nothing.
 
@@ -121,6 +130,8 @@ class Sentence:
 
     def splitting_overlong_words(self, analysis: Analysis) -> "Sentence | None":
         """The sentence with a boundary forced into each runaway word, or None if it has none."""
+        if max(map(sub, [*analysis.starts[1:], len(self)], analysis.starts)) <= LONGEST_WORD:
+            return None
         cuts: list[int] = []
         for start, end in self.word_positions(analysis):
             if end - start > LONGEST_WORD:

@@ -1,6 +1,7 @@
 // Activations without branches or library calls, so that loops over them vectorize.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -20,10 +21,26 @@ inline float exponential(float x) {
     return whole * (1 + rest * (1 + rest * (1 / 2.f + rest * (1 / 6.f + rest * (1 / 24.f + rest * (1 / 120.f))))));
 }
 
-inline float sigmoid(float x) { return 1 / (1 + exponential(-x)); }
+// tanh by Lambert's continued fraction, cut after seven terms. It reaches 1 at 4.97, and is at most 1e-4 off.
+inline float squash(float x) {
+    x = bounded(x, -4.97f, 4.97f);
+    const float square = x * x;
+    return x * (135135 + square * (17325 + square * (378 + square))) / (135135 + square * (62370 + square * (3150 + square * 28)));
+}
 
-inline float squash(float x) { return 2 * sigmoid(2 * x) - 1; }  // tanh
+inline float sigmoid(float x) { return 0.5f + 0.5f * squash(0.5f * x); }
 
-inline void add_scaled(float* sum, const float* values, float scale, int count) {
+inline float largest(const float* values, int count) {
+    // Eight running maxima, since the compiler may not reorder a single one.
+    float peaks[8];
+    std::fill_n(peaks, 8, values[0]);
+    int i = 0;
+    for (; i + 8 <= count; i += 8)
+        for (int lane = 0; lane < 8; lane++) peaks[lane] = values[i + lane] > peaks[lane] ? values[i + lane] : peaks[lane];
+    for (; i < count; i++) peaks[0] = std::max(peaks[0], values[i]);
+    return *std::max_element(peaks, peaks + 8);
+}
+
+inline void add_scaled(float* __restrict sum, const float* __restrict values, float scale, int count) {
     for (int i = 0; i < count; i++) sum[i] += scale * values[i];
 }

@@ -23,6 +23,15 @@ Constraints constraints_of(const Ints& lengths, const FloatArray& boundaries, co
     return {total, int(scores.shape(1)), boundaries.data(), patterns.data(), scores.data()};
 }
 
+std::vector<const float*> rows_of(const std::vector<FloatArray>& vectors, const Ints& lengths, int width) {
+    std::vector<const float*> rows;
+    for (size_t number = 0; number < lengths.size(); number++) {
+        require_shape(vectors.at(number), lengths[number], width);
+        rows.push_back(vectors[number].data());
+    }
+    return rows;
+}
+
 FloatArray bilstm(const Linear& forward, const Linear& backward, const FloatArray& vectors, const Ints& lengths) {
     const int units = forward.outputs / 4, total = first_rows(lengths).back();
     require_shape(vectors, total, forward.inputs - units);
@@ -37,12 +46,12 @@ FloatArray bilstm(const Linear& forward, const Linear& backward, const FloatArra
 }
 
 std::vector<std::pair<Ints, Ints>> tag(
-    const Tagger& tagger, const FloatArray& vectors, const IntArray& table, const Ints& lengths,
+    const Tagger& tagger, const std::vector<FloatArray>& vectors, const IntArray& table, const Ints& lengths,
     const FloatArray& boundaries, const IntArray& patterns, const FloatArray& scores
 ) {
     const Constraints constraints = constraints_of(lengths, boundaries, patterns, scores);
     const int width = tagger.gcn.graphs.empty() ? tagger.output.inputs : tagger.gcn.graphs[0].layers[0].inputs;
-    require_shape(vectors, constraints.length, width);
+    const std::vector<const float*> rows = rows_of(vectors, lengths, width);
     require_shape(table, constraints.length, GCN::COLUMNS);
     require_shape(scores, scores.shape(0), tagger.output.outputs / 4);
     py::gil_scoped_release released;
@@ -50,20 +59,20 @@ std::vector<std::pair<Ints, Ints>> tag(
     size_t first = 0;
     for (const int length : lengths) {
         const Constraints own = constraints.slice(int(first), length);
-        found.push_back(tagger.tag(vectors.data() + first * width, width, table.data() + first * GCN::COLUMNS, own));
+        found.push_back(tagger.tag(rows[found.size()], width, table.data() + first * GCN::COLUMNS, own));
         first += length;
     }
     return found;
 }
 
 std::vector<Tree> parse(
-    const Parser& parser, const FloatArray& vectors, const Ints& lengths,
+    const Parser& parser, const std::vector<FloatArray>& vectors, const Ints& lengths,
     const FloatArray& boundaries, const IntArray& patterns, const FloatArray& scores
 ) {
     const Constraints constraints = constraints_of(lengths, boundaries, patterns, scores);
-    require_shape(vectors, constraints.length, parser.project.inputs);
+    const std::vector<const float*> rows = rows_of(vectors, lengths, parser.project.inputs);
     py::gil_scoped_release released;
-    return GreedySearch(parser, constraints.tag_count).decode(vectors.data(), lengths, constraints);
+    return GreedySearch(parser, constraints.tag_count).decode(rows, lengths, constraints);
 }
 
 template <typename Part, typename... Fields>
@@ -71,22 +80,30 @@ py::class_<Part> bind(py::module_& module, const char* name) {
     return py::class_<Part>(module, name, py::module_local()).def(py::init<Fields...>());
 }
 
+template <typename Layer>
+void bind_linear(py::module_& module, const char* name) {
+    const auto create = [](const FloatArray& weight, const FloatArray& bias) {
+        require_shape(bias, weight.shape(0), 1);
+        return Layer(weight.data(), bias.data(), int(weight.shape(0)), int(weight.shape(1)));
+    };
+    const auto apply = [](const Layer& layer, const FloatArray& rows, py::array_t<float, py::array::c_style> result) {
+        require_shape(rows, rows.shape(0), layer.inputs);
+        require_shape(result, rows.shape(0), layer.outputs);
+        float* output = result.mutable_data();
+        py::gil_scoped_release released;
+        layer.apply(rows.data(), int(rows.shape(0)), output);
+    };
+    py::class_<Layer>(module, name, py::module_local())
+        .def(py::init(create))
+        .def("__call__", apply, py::arg("rows"), py::arg("result").noconvert());
+}
+
 }  // namespace
 
 PYBIND11_MODULE(MODULE, module) {
-    py::class_<Linear>(module, "Linear", py::module_local())
-        .def(py::init([](const FloatArray& weight, const FloatArray& bias) {
-            require_shape(bias, weight.shape(0), 1);
-            return Linear(weight.data(), bias.data(), int(weight.shape(0)), int(weight.shape(1)));
-        }))
-        .def("__call__", [](const Linear& linear, const FloatArray& rows, py::array_t<float, py::array::c_style> result) {
-            require_shape(rows, rows.shape(0), linear.inputs);
-            require_shape(result, rows.shape(0), linear.outputs);
-            float* output = result.mutable_data();
-            py::gil_scoped_release released;
-            linear.apply(rows.data(), int(rows.shape(0)), output);
-        }, py::arg("rows"), py::arg("result").noconvert());
+    bind_linear<Linear>(module, "Linear");
 #ifdef __AVX2__
+    bind_linear<WideLinear>(module, "WideLinear");
     module.attr("has_avx2") = true;
 #else
     module.attr("has_avx2") = false;
@@ -94,7 +111,7 @@ PYBIND11_MODULE(MODULE, module) {
     module.def("bilstm", &bilstm);
     bind<Graph, int, int, Floats, std::vector<Linear>>(module, "Graph");
     bind<GCN, std::vector<Graph>>(module, "GCN");
-    bind<CRF, Floats, Floats, Floats, Floats>(module, "CRF");
+    bind<CRF, Floats, Floats, Floats, Floats, float>(module, "CRF");
     bind<Tagger, GCN, bool, Linear, CRF>(module, "Tagger").def("__call__", &tag);
     bind<Subtrees, Linear, Linear, Floats, Floats>(module, "Subtrees");
     bind<History, Linear, Floats>(module, "History");

@@ -36,13 +36,13 @@ class GreedySearch {
           subtree_width(parser.subtrees ? parser.subtrees->from_word.outputs : 0), shown(word_width + subtree_width),
           item_width(shown + subtree_width), first_left(1 + tag_count), first_right((first_left + parser.output.outputs) / 2) {}
 
-    std::vector<Tree> decode(const float* vectors, const Ints& lengths, const Constraints& constraints) {
+    std::vector<Tree> decode(const std::vector<const float*>& vectors, const Ints& lengths, const Constraints& constraints) {
         const Ints firsts = first_rows(lengths), order = longest_first(lengths);
         std::vector<Tree> trees(lengths.size());
         for (size_t next = 0; next < order.size() || !lanes.empty();) {
             for (; next < order.size() && lanes.size() < LANES; next++) {
                 const int number = order[next], first = firsts[number];
-                admit(vectors + size_t(first) * parser.project.inputs, constraints.slice(first, lengths[number]), trees[number]);
+                admit(vectors[number], constraints.slice(first, lengths[number]), trees[number]);
             }
             score();
             for (size_t lane = 0; lane < lanes.size(); lane++) lanes[lane].action = choose(lanes[lane], &scores[lane * parser.output.outputs]);
@@ -112,7 +112,7 @@ class GreedySearch {
         parser.output.apply(states.data(), count, scores);
     }
 
-    int choose(const Lane& lane, const float* own) const {
+    int choose(const Lane& lane, float* own) const {
         const bool can_read = lane.buffer < lane.constraints.length;
         const float boundary = can_read ? lane.constraints.boundaries[lane.buffer] : 0;
         const bool word_is_open = lane.action >= 0 && lane.action < first_left, can_close = boundary > FORBIDDEN;
@@ -123,19 +123,22 @@ class GreedySearch {
             lane.advice.advise(starts[lane.words.end()[-2]], starts[lane.words.back()], lane.buffer, advice);
             for (float& value : advice) value *= parser.head_weight;
         }
+        for (int action = 0; action < parser.output.outputs; action++) own[action] = bounded(own[action], -1000, 1000);
         int best = -1;
-        float best_score = 0;
-        const auto consider = [&](int action, float bonus) {
-            const float total = bounded(own[action], -1000, 1000) + bonus;
-            if (best < 0 || total > best_score) best = action, best_score = total;
+        float best_score = -INFINITY;
+        const auto consider = [&](int first, int end, float bonus) {
+            const float peak = largest(own + first, end - first);
+            if (best < 0 || peak + bonus > best_score) best = int(std::find(own + first, own + end, peak) - own), best_score = peak + bonus;
         };
-        if (can_read && word_is_open && boundary < FORCED) consider(0, advice[0] - (can_close ? boundary : 0));
+        if (can_read && word_is_open && boundary < FORCED) consider(0, 1, advice[0] - (can_close ? boundary : 0));
         if (can_read && (can_close || !word_is_open)) {
-            const float* allowed = lane.constraints.tag_scores(lane.buffer);
-            for (int action = 1; action < first_left; action++) consider(action, advice[0] + allowed[action - 1]);
+            add_scaled(own + 1, lane.constraints.tag_scores(lane.buffer), 1, first_left - 1);
+            consider(1, first_left, advice[0]);
         }
-        if (can_reduce)
-            for (int action = first_left; action < parser.output.outputs; action++) consider(action, advice[action < first_right ? 1 : 2]);
+        if (can_reduce) {
+            consider(first_left, first_right, advice[1]);
+            consider(first_right, parser.output.outputs, advice[2]);
+        }
         return best;
     }
 
