@@ -12,6 +12,7 @@ vars:
   transformer: google-bert/bert-base-chinese
   # The teacher's labels: how many shards of 4,000 sentences; 0 is all.
   label_shards: 0
+  label_jobs: 1
   # The papers' tables. For their own settings, use configs/paper/synsemgcn.cfg and seq2action.cfg.
   paper:
     tagger_config: configs/paper/synsemgcn_small.cfg
@@ -194,7 +195,7 @@ commands:
       - >-
         python -m scripts.label_text "${vars.work}/trf/model-last" "${vars.downloads}/raw" "${vars.work}/labels"
         --held-out "${vars.work}/dev.spacy" "${vars.work}/test.spacy"
-        --shards ${vars.label_shards} --gpu-id ${vars.gpu}
+        --shards ${vars.label_shards} --jobs ${vars.label_jobs} --gpu-id ${vars.gpu}
     deps: ["${vars.work}/trf/model-last", "${vars.downloads}/raw"]
     outputs: ["${vars.work}/labels"]
 

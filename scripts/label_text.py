@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from itertools import islice
 from pathlib import Path
 
 import spacy
@@ -23,6 +24,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--held-out", type=Path, nargs="+", required=True, help="treebanks to keep out")
     parser.add_argument("--shards", type=int, default=0, help="stop after so many; 0 labels everything")
+    parser.add_argument("--jobs", type=int, default=1, help="processes; on a CPU, one a core is fastest")
     parser.add_argument("--gpu-id", type=int, default=-1)
     options = parser.parse_args()
     if options.gpu_id >= 0:
@@ -33,14 +35,13 @@ def main() -> None:
             sys.exit(f"{path} is another teacher's. Empty {options.output} to label again.")
     held_out = [doc.text for path in options.held_out for doc in read_gold(path)]
     shards = list(minibatch(choose_sentences(read_passages(options.raw), held_out), SENTENCES_A_SHARD))
-    nlp = spacy.load(options.teacher)
-    for number, shard in enumerate(shards[: options.shards or None], 1):
-        path = options.output / f"{number:03}.npz"
-        if not path.exists():
-            write_labels(path, shard, list(nlp.pipe((excerpt.text for excerpt in shard), batch_size=2000)), teacher)
-            print(
-                f"{path}: shard {number} of {len(shards)}, {sum(len(e.text) for e in shard):,} characters", flush=True
-            )
+    paths = {options.output / f"{number:03}.npz": shard for number, shard in enumerate(shards[: options.shards or None], 1)}
+    missing = {path: shard for path, shard in paths.items() if not path.exists()}
+    texts = (excerpt.text for shard in missing.values() for excerpt in shard)
+    docs = spacy.load(options.teacher).pipe(texts, batch_size=500, n_process=options.jobs)
+    for path, shard in missing.items():
+        write_labels(path, shard, list(islice(docs, len(shard))), teacher)
+        print(f"{path} of {len(shards)}: {sum(len(excerpt.text) for excerpt in shard):,} characters", flush=True)
 
 
 if __name__ == "__main__":

@@ -45,6 +45,9 @@ class Mark(NamedTuple):
     tags: list[tuple[int, Tag]]
     wishes: list[Wish]
 
+    def __deepcopy__(self, _: object) -> "Mark":
+        return self  # it never changes, and spaCy copies every Doc at every training step
+
 
 def mark_unsegmented(doc: Doc, text: str, breaks: list[int], hints: Hints) -> None:
     doc.user_data[UNSEGMENTED] = Mark(text, breaks, hints.boundaries, list(hints.tags.items()), hints.wishes)
