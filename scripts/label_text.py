@@ -35,10 +35,12 @@ def main() -> None:
             sys.exit(f"{path} is another teacher's. Empty {options.output} to label again.")
     held_out = [doc.text for path in options.held_out for doc in read_gold(path)]
     shards = list(minibatch(choose_sentences(read_passages(options.raw), held_out), SENTENCES_A_SHARD))
-    paths = {options.output / f"{number:03}.npz": shard for number, shard in enumerate(shards[: options.shards or None], 1)}
+    paths = {
+        options.output / f"{number:03}.npz": shard for number, shard in enumerate(shards[: options.shards or None], 1)
+    }
     missing = {path: shard for path, shard in paths.items() if not path.exists()}
     texts = (excerpt.text for shard in missing.values() for excerpt in shard)
-    docs = spacy.load(options.teacher).pipe(texts, batch_size=500, n_process=options.jobs)
+    docs = spacy.load(options.teacher).pipe(texts, batch_size=400, n_process=options.jobs)
     for path, shard in missing.items():
         write_labels(path, shard, list(islice(docs, len(shard))), teacher)
         print(f"{path} of {len(shards)}: {sum(len(excerpt.text) for excerpt in shard):,} characters", flush=True)

@@ -21,6 +21,7 @@ Vectors = np.ndarray | Tensor  # (length, width); an array on a CPU, where the c
 Result = TypeVar("Result")
 
 CELLS_AT_ONCE = 4000  # sentences times the longest one's length
+_ENCODER_CELLS_ON_CPU = 400  # there, padding costs as much as text, and large groups gain nothing
 
 
 def encode(network: nn.Module, sentences: Sequence[str]) -> list[Vectors]:
@@ -29,7 +30,7 @@ def encode(network: nn.Module, sentences: Sequence[str]) -> list[Vectors]:
         rows = padded.numpy() if padded.is_cpu else padded
         return [row[: len(sentences[index])] for index, row in zip(group, rows, strict=True)]
 
-    return _in_groups(sentences, run)
+    return _in_groups(sentences, run, _ENCODER_CELLS_ON_CPU if next(network.parameters()).is_cpu else CELLS_AT_ONCE)
 
 
 def tag(
@@ -60,8 +61,10 @@ def pad_group(
     return padded, Constraints.of([sentences[index] for index in group], tags, padded.device)
 
 
-def _in_groups(sentences: Sequence[Any], run: Callable[[list[int]], list[Result]]) -> list[Result]:
+def _in_groups(
+    sentences: Sequence[Any], run: Callable[[list[int]], list[Result]], cells: int = CELLS_AT_ONCE
+) -> list[Result]:
     results: dict[int, Result] = {}
-    for group in group_by_length([len(sentence) for sentence in sentences], CELLS_AT_ONCE):
+    for group in group_by_length([len(sentence) for sentence in sentences], cells):
         results.update(zip(group, run(group), strict=True))
     return [results[index] for index in range(len(sentences))]
