@@ -95,7 +95,7 @@ def dictionary(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
         entries.add("".join(chance.choices(characters, k=chance.randint(2, 6))))
     plain, loaded = spacy.load(options.pipeline), spacy.load(options.pipeline)
     began = time.perf_counter()
-    loaded.tokenizer.add_words(entries)  # type: ignore[attr-defined]
+    loaded.tokenizer.add_words(entries)  # type: ignore[union-attr]
     loaded(texts[0])
     yield f"500,000 entries load in {time.perf_counter() - began:.1f} s"
     plain(texts[0])

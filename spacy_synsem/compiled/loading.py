@@ -25,8 +25,9 @@ def floats(tensor: Tensor) -> list[float]:
 
 def weights(*layers: nn.Linear) -> tuple[np.ndarray, np.ndarray]:
     """The weight and bias of one layer that gives the outputs of all of these, side by side."""
-    biases = [torch.zeros(len(layer.weight)) if layer.bias is None else layer.bias for layer in layers]
-    return torch.cat([layer.weight for layer in layers]).numpy(), torch.cat(biases).numpy()
+    matrices: list[Tensor] = [layer.weight for layer in layers]
+    biases: list[Tensor] = [torch.zeros(len(layer.weight)) if layer.bias is None else layer.bias for layer in layers]
+    return torch.cat(matrices).numpy(), torch.cat(biases).numpy()
 
 
 def linear(core: ModuleType, *layers: nn.Linear) -> Any:

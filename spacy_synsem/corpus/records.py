@@ -52,8 +52,11 @@ class RecordReader:
 
     def conllu(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
         for block in read_blocks(self._path, lines):
-            words = [columns[1] for _, columns in block.rows] if block else []
-            yield block and Record(self._given(block.rows[0][0], words, block.spaces()), block=block)
+            if block is None:
+                yield None
+            else:
+                words = [columns[1] for _, columns in block.rows]
+                yield Record(self._given(block.rows[0][0], words, block.spaces()), block=block)
 
     def jsonl(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
         return (line and self._json_record(*line) for line in lines if not (line and line[1].isspace()))

@@ -10,7 +10,7 @@ from torch import Tensor
 
 def pad(rows: Sequence[Any], device: torch.device, *, fill: float = 0, dtype: type = np.int64) -> Tensor:
     """Stack arrays or lists that differ in their first dimension."""
-    arrays = [np.asarray(row, dtype=dtype) for row in rows]
+    arrays: list[np.ndarray] = [np.asarray(row, dtype=dtype) for row in rows]
     longest = max(arrays, key=len)
     padded: np.ndarray = np.full((len(arrays), *longest.shape), fill, dtype=dtype)
     for index, array in enumerate(arrays):

@@ -53,7 +53,9 @@ class PieceEncoder(nn.Module):
         return [self._pieces[character] for character in sentence]
 
     def forward(self, sentences: Sequence[str]) -> Tensor:
-        device, rows, places = self.transformer.device, [], []
+        device = self.transformer.device
+        rows: list[list[int]] = []
+        places: list[list[tuple[int, int]]] = []  # of each character among the rows
         for sentence in sentences:
             pieces = self.pieces(sentence)
             places.append([])

@@ -1,5 +1,6 @@
 """The `synsem_confidence` component: how sure the pipeline is of each word, tag and head."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -51,7 +52,8 @@ class Confidence:
             workings = Workings(tagger.encoder, read_layout(doc))
             hints = Hints.of(workings.layout.text, find_atoms(workings.layout.text))
             for sentence in workings.layout.sentences:
-                boundaries = np.concatenate([np.float32([FORCED]), hints.boundaries[sentence.offsets[1:]]])
+                boundaries = hints.boundaries[sentence.offsets]
+                boundaries[0] = FORCED
                 owners.append(doc)
                 analyses.append(read_analysis(doc, sentence))
                 pairs.append((workings, replace(sentence, boundaries=boundaries, tags={})))
@@ -68,8 +70,9 @@ class Confidence:
                 sentence, analysis, doc = sentences[index], analyses[index], owners[index]
                 tags = [numbers.get(tag) for tag in analysis.tags]
                 found = _confidences(analysis, len(sentence), tags, labels[row], None if heads is None else heads[row])
-                for span, values in zip(sentence.word_offsets(analysis), found, strict=True):
-                    token = doc.char_span(*span, alignment_mode="expand")[0]
+                starts = tasks[index].workings.layout.starts
+                for (start, _), values in zip(sentence.word_offsets(analysis), found, strict=True):
+                    token = doc[bisect_right(starts, start) - 1]
                     for name, value in zip(EXTENSIONS, values, strict=True):
                         token._.set(name, value)
 

@@ -21,7 +21,14 @@ from .padded import Vectors
 from .reading import read_analysis
 from .wrapping import shim_of
 
-_DEFAULT_WEIGHTS = {"words_f": 0.2, "upos_f": 0.1, "xpos_f": 0.1, "uas_f": 0.0, "las_f": 0.6, "sents_f": 0.0}
+_DEFAULT_WEIGHTS: dict[str, float | None] = {
+    "words_f": 0.2,
+    "upos_f": 0.1,
+    "xpos_f": 0.1,
+    "uas_f": 0.0,
+    "las_f": 0.6,
+    "sents_f": 0.0,
+}
 
 
 class Parser(Analyser):

@@ -24,7 +24,7 @@ from .padded import Vectors
 from .parser import Parser
 from .wrapping import shim_of
 
-_DEFAULT_WEIGHTS = {"words_f": 0.2, "upos_f": 0.1, "xpos_f": 0.1, "sents_f": 0.0}
+_DEFAULT_WEIGHTS: dict[str, float | None] = {"words_f": 0.2, "upos_f": 0.1, "xpos_f": 0.1, "sents_f": 0.0}
 
 
 class Tagger(Analyser):
