@@ -7,29 +7,33 @@ ALL_CORES = os.sched_getaffinity(0)
 os.environ["OMP_NUM_THREADS"] = "1"  # before PyTorch and NumPy read it
 
 import argparse
+import json
 import random
 import subprocess
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import spacy
 from spacy.language import Language
 
+from scripts.raw_text import read_passages
 from spacy_synsem.corpus.evaluation import read_gold
-from spacy_synsem.corpus.files import read_lines
 
 PEER, ROUNDS = "zh_core_web_sm", 3
 _CHILD = """
-import itertools, sys, spacy
-nlp, left = spacy.load(sys.argv[1], exclude=["ner"]), int(sys.argv[3])
-for doc in nlp.pipe(itertools.islice(itertools.cycle(open(sys.argv[2], encoding="utf-8")), None if left else 1)):
-    if (left := left - len(doc.text)) <= 0:
-        break
-print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+import itertools, json, sys, spacy
+nlp, marks, done = spacy.load(sys.argv[1], exclude=["ner"]), [int(mark) for mark in sys.argv[2:]], 0
+texts = json.load(sys.stdin)
+for doc in nlp.pipe(itertools.cycle(texts) if marks[-1] else texts):
+    if (done := done + len(doc.text)) >= marks[0]:
+        print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+        if not (marks := marks[1:]):
+            break
 """
 
 
@@ -43,11 +47,16 @@ def piped(nlp: Language, texts: list[str], **settings: int) -> float:
     return seconds(lambda: nlp.pipe(texts, **settings))  # type: ignore[call-overload]
 
 
-def child(pipeline: str, raw: Path, characters: int) -> tuple[float, float]:
-    """Seconds and peak megabytes of a new process that analyses so many characters, or one line."""
-    start = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-c", _CHILD, pipeline, raw, str(characters)])
-    return time.perf_counter() - start, int(peak) / 1024
+def child(pipeline: str, texts: list[str], *marks: int) -> list[float]:
+    """The peak megabytes of a new process, each time that it has analysed so many characters."""
+    command = [sys.executable, "-c", _CHILD, pipeline, *map(str, marks)]
+    return [int(peak) / 1024 for peak in subprocess.check_output(command, input=json.dumps(texts), text=True).split()]
+
+
+def paragraphs(folder: Path) -> list[str]:
+    passages = [passage for own in read_passages(folder).values() for passage in own]
+    random.Random(0).shuffle(passages)
+    return ["".join(passages[first : first + 10]) for first in range(0, len(passages), 10)]
 
 
 def race(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
@@ -63,10 +72,11 @@ def race(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
         yield f"{title}: latency {median(a / b for a, b in waits):.2f}x, {_medians(waits)} ms"
 
 
-def start(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
-    rounds = [[child(name, options.raw, 0)[0] for name in (options.pipeline, PEER)] for _ in range(2)]
+def start(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
+    both = (options.pipeline, PEER)
+    rounds = [[seconds(partial(child, name, texts[:1], 0)) for name in both] for _ in range(2)]
     yield f"time to first result {median(a / b for a, b in rounds):.2f}x, {_medians(rounds)} s"
-    ours, peers = (child(name, options.raw, 30_000)[1] for name in (options.pipeline, PEER))
+    (ours,), (peers,) = (child(name, texts, 30_000) for name in both)
     yield f"peak memory {ours / peers:.2f}x, {ours:.0f} / {peers:.0f} MB"
 
 
@@ -78,8 +88,7 @@ def scaling(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
 
 
 def processes(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
-    nlp, lines = spacy.load(options.pipeline), [line for _, line in read_lines(options.raw)]
-    texts = ["".join(lines[first : first + 10]) for first in range(0, 15_000, 10)]
+    nlp, texts = spacy.load(options.pipeline), paragraphs(options.raw)[:1600]
     piped(nlp, texts[:20])
     os.sched_setaffinity(0, sorted(ALL_CORES)[:2])
     two = piped(nlp, texts, n_process=2, batch_size=50)
@@ -104,7 +113,7 @@ def dictionary(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
 
 
 def streaming(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
-    short, long = (child(options.pipeline, options.raw, characters)[1] for characters in (10**6, 10**7))
+    short, long = child(options.pipeline, paragraphs(options.raw), 10**6, 10**7)
     yield f"peak memory for 10M characters {long / short:.2f}x that for 1M, {long:.0f} / {short:.0f} MB"
 
 
@@ -116,7 +125,7 @@ def compiled(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
         times = []
         for is_default in (True, False):
             encoder.compiled = encoder.network.bf16 = is_default  # type: ignore[attr-defined]
-            times.append(piped(nlp, texts[number::20] if number else texts[:1]))
+            times.append(piped(nlp, texts[number::30] if number else texts[:1]))
         rounds.append(times)
     yield f"the default path: {median(plain / ours for ours, plain in rounds[1:]):.2f}x the throughput of fp32"
 
@@ -131,7 +140,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pipeline")
-    parser.add_argument("raw", type=Path, help="one sentence a line")
+    parser.add_argument("raw", type=Path, help="the project's folder of raw text")
     parser.add_argument("treebanks", type=Path, nargs="+")
     parser.add_argument("--only", nargs="+", choices=measures, default=list(measures))
     options = parser.parse_args()
