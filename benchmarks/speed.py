@@ -88,28 +88,30 @@ def scaling(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
 
 
 def processes(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
-    nlp, texts = spacy.load(options.pipeline), paragraphs(options.raw)[:1600]
-    piped(nlp, texts[:20])
-    os.sched_setaffinity(0, sorted(ALL_CORES)[:2])
-    two = piped(nlp, texts, n_process=2, batch_size=50)
-    os.sched_setaffinity(0, {min(ALL_CORES)})
-    yield f"two processes: {piped(nlp, texts) / two:.2f}x one"
+    texts, times = paragraphs(options.raw)[:1000], []
+    for count in (2, 1):
+        nlp = spacy.load(options.pipeline)  # anew, so that neither run finds the words in its vocabulary
+        piped(nlp, texts[:20])
+        os.sched_setaffinity(0, sorted(ALL_CORES)[:count])
+        times.append(piped(nlp, texts, n_process=count, batch_size=50))
+    yield f"two processes: {times[1] / times[0]:.2f}x one"
 
 
 def dictionary(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
-    """Entries of two to six characters, drawn as often as the text has them, so that the short ones match."""
+    """Characters are drawn as often as the text has them, so entries of two match all over, and longer ones seldom."""
     chance, characters = random.Random(0), [character for character in "".join(texts) if character.isalpha()]
-    entries: set[str] = set()
-    while len(entries) < 500_000:
-        entries.add("".join(chance.choices(characters, k=chance.randint(2, 6))))
-    plain, loaded = spacy.load(options.pipeline), spacy.load(options.pipeline)
-    began = time.perf_counter()
-    loaded.tokenizer.add_words(entries)  # type: ignore[union-attr]
-    loaded(texts[0])
-    yield f"500,000 entries load in {time.perf_counter() - began:.1f} s"
-    plain(texts[0])
-    ratios = [piped(plain, texts[number::ROUNDS]) / piped(loaded, texts[number::ROUNDS]) for number in range(ROUNDS)]
-    yield f"and leave {100 * median(ratios):.0f}% of the throughput"
+    for shortest in (2, 3):
+        entries: set[str] = set()
+        while len(entries) < 500_000:
+            entries.add("".join(chance.choices(characters, k=chance.randint(shortest, 6))))
+        plain, loaded = spacy.load(options.pipeline), spacy.load(options.pipeline)
+        began = time.perf_counter()
+        loaded.tokenizer.add_words(entries)  # type: ignore[union-attr]
+        loaded(texts[0])
+        yield f"500,000 entries of {shortest} to 6 characters load in {time.perf_counter() - began:.1f} s"
+        plain(texts[0])
+        ratios = [piped(plain, texts[n::ROUNDS]) / piped(loaded, texts[n::ROUNDS]) for n in range(ROUNDS)]
+        yield f"and leave {100 * median(ratios):.0f}% of the throughput"
 
 
 def streaming(options: argparse.Namespace, _: list[str]) -> Iterator[str]:

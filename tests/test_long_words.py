@@ -54,4 +54,4 @@ def test_the_tree_stays_valid():
     for text, doc in zip(texts, nlp.pipe(texts), strict=True):
         assert doc.text == text
         assert_one_tree_a_sentence(doc)
-    assert "武汉市" in [token.text for token in nlp("他住在武汉市。")]
+    assert {"女朋友", "武汉市"} <= {token.text for token in nlp("他的女朋友住在武汉市。")}

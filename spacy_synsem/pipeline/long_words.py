@@ -62,5 +62,7 @@ def _are_one_word(left: Token, right: Token) -> bool:
     if not (left.text.isalnum() and right.text.isalnum()):
         return False
     if left.head == right:
-        return left.tag_ in _PREFIXES or (right.tag_ in _TAG_BY_SUFFIX and left.dep_ == "compound")
+        # GSD tags some prefixes, such as 女 in 女朋友, as one-character nouns.
+        is_bound = len(left) == 1 and left.tag_ == right.tag_ == "NN" and left.dep_ == "nmod" and not left.n_lefts
+        return is_bound or left.tag_ in _PREFIXES or (right.tag_ in _TAG_BY_SUFFIX and left.dep_ == "compound")
     return right.head == left and right.dep_ == "flat:name"
