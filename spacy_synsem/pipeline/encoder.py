@@ -135,7 +135,7 @@ class Encoder(Component):
             else:
                 rows = [torch.as_tensor(row) for row in self.model.predict((characters,))]
                 vectors, backprop = pad_sequence(rows, batch_first=True), None
-            leaf = vectors.detach().requires_grad_(is_learning)
+            leaf = vectors.detach().requires_grad_(vectors.requires_grad)  # not if every layer is frozen
             self._batch = TrainingBatch(examples, references, sentences, leaf, backprop)
         return self._batch
 
