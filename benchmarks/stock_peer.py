@@ -1,6 +1,7 @@
 """Train spaCy's stock tagger and parser, with a spacy-pkuseg segmenter, on our gold data in simplified script."""
 
 import argparse
+import os
 from pathlib import Path
 
 import spacy
@@ -54,7 +55,7 @@ def main() -> None:
         train_segmenter(by_sentence, options.output, options.segmenter_passes)
     config = init_config(lang="zh", pipeline=["tagger", "morphologizer", "parser"], optimize="efficiency")
     config["nlp"]["tokenizer"]["segmenter"] = "pkuseg"
-    config["initialize"]["tokenizer"] = {"pkuseg_model": str(segmenter), "pkuseg_user_dict": None}
+    config["initialize"]["tokenizer"] = {"pkuseg_model": str(segmenter), "pkuseg_user_dict": os.devnull}
     config["paths"].update({split: str(options.output / f"{split}.spacy") for split in corpora})
     config["training"].update(max_steps=options.steps, eval_frequency=options.steps // 4)
     config.to_disk(options.output / "stock.cfg")
