@@ -9,7 +9,7 @@ from spacy_synsem.compiled import loading
 from spacy_synsem.pipeline import component
 from spacy_synsem.text.folding import fold
 
-from .helpers import TEXTS, analysis, build, gold_analyses, random_texts, train
+from .helpers import SMALL_ENCODER, TEXTS, analysis, build, gold_analyses, random_texts, train
 
 
 @pytest.fixture(params=["best", "portable"])
@@ -56,9 +56,19 @@ def test_a_transformer_agrees_and_keeps_its_own_layers(core, tiny_bert):
 
 def test_the_encoder_agrees(core):
     encoder = spacy.load("zh_synsem").get_pipe("synsem_encoder")
-    sentences = [fold(text) for text in [*TEXTS * 3, "我", "𠮷" * 50]]
+    sentences = [fold(text) for text in [*TEXTS * 3, "我", "𠮷" * 50, *filter(None, random_texts(30))]]
     for ours, plain in zip(encoder.run(sentences, compiled=True), encoder.run(sentences, compiled=False), strict=True):
         assert np.abs(ours - plain).mean() < (0.02 if core.has_avx2 else 0.001)
+
+
+@pytest.mark.parametrize("core", ["portable"], indirect=True)
+def test_the_word_list_and_a_narrow_lower_layer_agree(core):
+    settings = {**SMALL_ENCODER, "word_list": True, "depth": 2, "lower_units": 5, "character_width": 7}
+    encoder, sentences = build(encoder=settings).get_pipe("synsem_encoder"), [fold(text) for text in [*TEXTS, "书"]]
+    encoder.network.words.extend([[text[:size], text[size:]] for text in sentences for size in range(1, 8)])
+    encoder.network.words.weight.data.normal_()
+    for ours, plain in zip(encoder.run(sentences, compiled=True), encoder.run(sentences, compiled=False), strict=True):
+        assert ours == pytest.approx(plain, abs=0.003)
 
 
 def test_the_shipped_pipeline_agrees(core):

@@ -1,4 +1,5 @@
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -6,7 +7,9 @@ import spacy
 import torch
 
 from spacy_synsem.nn.encoders import PositionAttention
+from spacy_synsem.nn.ngrams import code_points
 from spacy_synsem.nn.transformer import has_bf16, windows
+from spacy_synsem.nn.word_list import LENGTHS, WordList
 from spacy_synsem.pipeline.wrapping import shim_of
 from spacy_synsem.text.folding import fold
 
@@ -111,3 +114,21 @@ def test_bf16_only_where_the_processor_has_it(tiny_bert, monkeypatch, capabiliti
 def test_weights_from_a_later_format_are_refused(untrained):
     with pytest.raises(ValueError, match="Upgrade"):
         shim_of(untrained.get_pipe("synsem_encoder").model).from_bytes(spacy.util.srsly.msgpack_dumps({"format": 99}))
+
+
+def test_the_word_list_against_brute_force():
+    chance = random.Random(0)
+    corpus = {tuple("".join(chance.choices("ab", k=chance.randint(1, 7))) for _ in range(4)) for _ in range(40)}
+    words, text = WordList(width=3, dropout=0.0), "".join(chance.choices("abc", [5, 5, 1], k=40))
+    words.extend([*corpus, *corpus])
+    for is_training in (False, True):
+        expected = torch.zeros(len(text), 3)
+        for start, length in ((s, n) for n in LENGTHS for s in range(len(text) - n + 1)):
+            word = text[start : start + length]
+            as_word = sum(own.count(word) for own in corpus)
+            as_string = sum("".join(own).startswith(word, at) for own in corpus for at in range(30))
+            if grade := words.grades(torch.tensor([as_word, as_string]) - int(is_training)):
+                first = sum(range(LENGTHS[0], length))
+                expected[start : start + length] += words.weight[first : first + length, grade]
+        found = words.train(is_training)(code_points([text, text * 2], torch.device("cpu"))[0])[0, : len(text)]
+        assert expected.any() and torch.allclose(found, expected, atol=1e-6)

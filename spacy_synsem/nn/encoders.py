@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from .layers import BiLSTM
 from .ngrams import NgramTable, VectorLookup, code_points
 from .padding import length_mask
+from .word_list import WordList
 
 
 class CharacterEncoder(nn.Module):
@@ -33,6 +34,8 @@ class BigramEncoder(CharacterEncoder):
         depth: int,
         dropout: float,
         bigram_dropout: float,
+        lower_units: int = 0,
+        word_list: bool = False,
     ) -> None:
         super().__init__()
         self.width = 2 * units
@@ -42,9 +45,10 @@ class BigramEncoder(CharacterEncoder):
         self.bigrams = NgramTable(
             order=2, width=bigram_width, max_rows=bigram_rows, min_count=2, dropout=bigram_dropout
         )
+        self.words = WordList(width=character_width, dropout=bigram_dropout / 3) if word_list else None
         input_width = character_width + 2 * bigram_width
         self.norm = nn.LayerNorm(input_width)
-        self.lstm = BiLSTM(input_width=input_width, units=units, depth=depth, dropout=dropout)
+        self.lstm = BiLSTM(input_width=input_width, units=units, depth=depth, dropout=dropout, lower_units=lower_units)
 
     def fit(self, sentences: Sequence[str], pretrained: VectorLookup | None) -> None:
         self.characters.fit(sentences, pretrained)
@@ -54,6 +58,8 @@ class BigramEncoder(CharacterEncoder):
         codes, lengths = code_points(sentences, self.characters.keys.device)
         bigrams = self.bigrams(self.bigrams.rows(codes, before=1, after=1))
         characters = self.characters(self.characters.rows(codes))
+        if self.words:
+            characters = characters + self.words(codes)
         return self.lstm(self.norm(torch.cat([bigrams[:, :-1], characters, bigrams[:, 1:]], -1)), lengths)
 
 

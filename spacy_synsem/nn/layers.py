@@ -27,11 +27,12 @@ class BiLSTM(nn.Module):
     in. Packed sequences would do the same, but lose PyTorch's fused CPU kernel.
     """
 
-    def __init__(self, *, input_width: int, units: int, depth: int, dropout: float) -> None:
+    def __init__(self, *, input_width: int, units: int, depth: int, dropout: float, lower_units: int = 0) -> None:
         super().__init__()
-        widths = [input_width, *[2 * units] * (depth - 1)]
-        self.forwards = nn.ModuleList(_lstm(width, units) for width in widths)
-        self.backwards = nn.ModuleList(_lstm(width, units) for width in widths)
+        lower = [lower_units or units] * (depth - 1)
+        sizes = list(zip([input_width, *(2 * own for own in lower)], [*lower, units], strict=True))
+        self.forwards = nn.ModuleList(_lstm(*size) for size in sizes)
+        self.backwards = nn.ModuleList(_lstm(*size) for size in sizes)
         self.dropout = Dropout(dropout)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:

@@ -1,11 +1,13 @@
 """Rows of unequal length in one tensor."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
+
+Result = TypeVar("Result")
 
 
 def pad(rows: Sequence[Any], device: torch.device, *, fill: float = 0, dtype: type = np.int64) -> Tensor:
@@ -41,3 +43,11 @@ def group_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         group.append(index)
     if group:
         yield group
+
+
+def in_groups(sentences: Sequence[Sized], run: Callable[[list[int]], list[Result]], cells: int) -> list[Result]:
+    """Run on the numbers of each group of like length, and give the results in the sentences' order."""
+    results: dict[int, Result] = {}
+    for group in group_by_length([len(sentence) for sentence in sentences], cells):
+        results.update(zip(group, run(group), strict=True))
+    return [results[index] for index in range(len(sentences))]

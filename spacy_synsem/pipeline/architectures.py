@@ -24,6 +24,8 @@ def bigram_encoder(
     depth: int = 2,
     dropout: float = 0.25,
     bigram_dropout: float = 0.3,
+    lower_units: int = 0,
+    word_list: bool = False,
 ) -> Model:
     build = partial(
         BigramEncoder,
@@ -34,6 +36,8 @@ def bigram_encoder(
         depth=depth,
         dropout=dropout,
         bigram_dropout=bigram_dropout,
+        lower_units=lower_units,
+        word_list=word_list,
     )
     return wrap("bigram_encoder", NetworkShim(build), train=_call, predict=padded.encode)
 

@@ -16,7 +16,6 @@ from thinc.api import Model
 from ..compiled.loading import load_core
 from .wrapping import shim_of
 
-_TOKENS_AT_ONCE = 10_000  # bounds the memory that the encoder's vectors take
 _IMPORTING_PROCESS = os.getpid()
 
 Found = TypeVar("Found")
@@ -34,6 +33,10 @@ class Component(TrainablePipe):
     @property
     def device(self) -> torch.device:
         return next(self.network.parameters()).device
+
+    @property
+    def characters_at_once(self) -> int:
+        raise NotImplementedError
 
     def compile(self, core: ModuleType) -> Any:
         """A callable that predicts as the model does, or None if the core has no such network."""
@@ -58,7 +61,7 @@ class Component(TrainablePipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         stream = iter(stream)
-        while docs := _next_batch(stream, batch_size):
+        while docs := _next_batch(stream, batch_size, self.characters_at_once):
             try:
                 with one_thread_if_forked():
                     annotated = self.annotate(docs)
@@ -76,12 +79,12 @@ def find_component(nlp: Language, name: str, kind: type[Found], needed_by: str, 
     return found
 
 
-def _next_batch(stream: Iterator[Doc], size: int) -> list[Doc]:
-    docs, tokens = [], 0
+def _next_batch(stream: Iterator[Doc], size: int, most_characters: int) -> list[Doc]:
+    docs, characters = [], 0
     for doc in islice(stream, size):
         docs.append(doc)
-        tokens += len(doc)
-        if tokens >= _TOKENS_AT_ONCE:
+        characters += doc[-1].idx + 1 if len(doc) else 0
+        if characters >= most_characters:
             break
     return docs
 

@@ -17,8 +17,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from ..compiled.encoder import CompiledEncoder
+from ..compiled.loading import load_core
 from ..compiled.transformer import compile_transformer
 from ..nn.encoders import BigramEncoder, CharacterEncoder
+from ..nn.ngrams import NgramTable
 from ..nn.transformer import PieceEncoder, has_bf16
 from ..text.folding import fold
 from ..text.sentence import Analysis, Sentence
@@ -26,6 +28,8 @@ from .component import Component
 from .padded import Vectors, encode
 from .reading import Layout, read_layout, read_sentences
 from .wrapping import shim_of
+
+_CHARACTERS_ON_CORE, _CHARACTERS_AT_ONCE = 3000, 10_000
 
 
 @dataclass
@@ -61,6 +65,12 @@ class Encoder(Component):
     @property
     def width(self) -> int:
         return self.network.width
+
+    @property
+    def characters_at_once(self) -> int:
+        """The core pads nothing, so it can take batches too short-lived to set off a full garbage collection."""
+        is_on_core = self.compiled and type(self.network) is BigramEncoder and self.device.type == "cpu" and load_core()
+        return _CHARACTERS_ON_CORE if is_on_core else _CHARACTERS_AT_ONCE
 
     def compile(self, core: ModuleType) -> Callable[[Sequence[str]], Sequence[Vectors]] | None:
         network = self.network
@@ -102,8 +112,22 @@ class Encoder(Component):
             return
         shim.build()
         if isinstance(self.network, CharacterEncoder):
-            sentences = [sentence.characters for eg in get_examples() for sentence in read_sentences(eg.reference)]
-            self.network.fit(sentences, self._pretrained_vectors().get)
+            sentences = [sentence for eg in get_examples() for sentence in read_sentences(eg.reference)]
+            self.network.fit([sentence.characters for sentence in sentences], self._pretrained_vectors().get)
+            self._list_words(sentences)
+
+    def add_ngrams(self, docs: Iterable[Doc]) -> None:
+        """Grow the trained tables by what they lack of these Docs. A transformer has none."""
+        sentences = [sentence for doc in docs for sentence in read_sentences(doc)]
+        for table in self.network.modules():
+            if isinstance(table, NgramTable):
+                table.extend(sentence.characters for sentence in sentences)
+        self._list_words(sentences)
+        shim_of(self.model).forget_derived()
+
+    def _list_words(self, sentences: Sequence[Sentence]) -> None:
+        if isinstance(self.network, BigramEncoder) and self.network.words:
+            self.network.words.extend(sentence.given_words() for sentence in sentences)
 
     def _pretrained_vectors(self) -> dict[str, np.ndarray]:
         vectors, strings = self.vocab.vectors, self.vocab.strings

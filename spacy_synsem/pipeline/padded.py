@@ -1,7 +1,6 @@
 """Prediction with the PyTorch networks, on any device, in padded groups of like length."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -11,14 +10,13 @@ from torch.nn.utils.rnn import pad_sequence
 from ..knowledge.graphs import build_graphs
 from ..nn.constraints import Constraints
 from ..nn.greedy import decode
-from ..nn.padding import group_by_length
+from ..nn.padding import in_groups
 from ..nn.parser import ParserNetwork
 from ..nn.tagger import TaggerNetwork
 from ..nn.transitions import Tree
 from ..text.sentence import Sentence, Tag
 
 Vectors = np.ndarray | Tensor  # (length, width); an array on a CPU, where the compiled core reads it too
-Result = TypeVar("Result")
 
 CELLS_AT_ONCE = 4000  # sentences times the longest one's length
 _ENCODER_CELLS_ON_CPU = 400  # there, padding costs as much as text, and large groups gain nothing
@@ -30,7 +28,7 @@ def encode(network: nn.Module, sentences: Sequence[str]) -> list[Vectors]:
         rows = padded.numpy() if padded.is_cpu else padded
         return [row[: len(sentences[index])] for index, row in zip(group, rows, strict=True)]
 
-    return _in_groups(sentences, run, _ENCODER_CELLS_ON_CPU if next(network.parameters()).is_cpu else CELLS_AT_ONCE)
+    return in_groups(sentences, run, _ENCODER_CELLS_ON_CPU if next(network.parameters()).is_cpu else CELLS_AT_ONCE)
 
 
 def tag(
@@ -45,13 +43,15 @@ def tag(
         padded, constraints = pad_group(group, vectors, sentences, tags)
         return network(padded, build_graphs([tables[index] for index in group], kinds, padded.device), constraints)
 
-    return _in_groups(sentences, run)
+    return in_groups(sentences, run, CELLS_AT_ONCE)
 
 
 def parse(
     network: ParserNetwork, vectors: Sequence[Vectors], sentences: Sequence[Sentence], tags: Sequence[Tag]
 ) -> list[Tree]:
-    return _in_groups(sentences, lambda group: decode(network, *pad_group(group, vectors, sentences, tags)))
+    return in_groups(
+        sentences, lambda group: decode(network, *pad_group(group, vectors, sentences, tags)), CELLS_AT_ONCE
+    )
 
 
 def pad_group(
@@ -59,12 +59,3 @@ def pad_group(
 ) -> tuple[Tensor, Constraints]:
     padded = pad_sequence([torch.as_tensor(vectors[index]) for index in group], batch_first=True)
     return padded, Constraints.of([sentences[index] for index in group], tags, padded.device)
-
-
-def _in_groups(
-    sentences: Sequence[Any], run: Callable[[list[int]], list[Result]], cells: int = CELLS_AT_ONCE
-) -> list[Result]:
-    results: dict[int, Result] = {}
-    for group in group_by_length([len(sentence) for sentence in sentences], cells):
-        results.update(zip(group, run(group), strict=True))
-    return [results[index] for index in range(len(sentences))]

@@ -43,7 +43,15 @@ class NetworkShim(PyTorchShim):
     def build(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self._build(**sizes).to(get_torch_default_device()).eval()
+        self.forget_derived()
+
+    def forget_derived(self) -> None:
+        """For when parameters have been replaced."""
         self._steppers, self.compiled = [], None
+
+    def resize(self, weights: dict[str, Tensor], **sizes: Any) -> None:
+        self.build(**{**self.cfg, **sizes})
+        self.network.load_state_dict(weights)
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self.is_built:

@@ -30,27 +30,31 @@ inline void lstm_step(const float* __restrict gates, int units, float* __restric
 }
 
 // One direction. `gates` reads an input joined to the last hidden state. Rows of `y` are `stride` apart.
+// A sentence that ends hands its lane to the next.
 inline void run_lstm(const Linear& gates, const float* x, const Ints& lengths, bool backward, float* y, int stride) {
-    const int units = gates.outputs / 4, width = gates.inputs - units, count = int(lengths.size());
+    const int units = gates.outputs / 4, width = gates.inputs - units;
     const Ints firsts = first_rows(lengths), order = longest_first(lengths);
-    Floats joined, cells, opened;
-    for (int group = 0; group < count; group += LANES) {
-        const int* sentences = &order[group];
-        int lanes = std::min(LANES, count - group);
-        joined.assign(size_t(lanes) * gates.inputs, 0);
-        cells.assign(size_t(lanes) * units, 0);
-        for (int step = 0; step < lengths[sentences[0]]; step++) {
-            while (lengths[sentences[lanes - 1]] <= step) lanes--;
-            const auto row = [&](int lane) {
-                return size_t(backward ? firsts[sentences[lane] + 1] - 1 - step : firsts[sentences[lane]] + step);
-            };
-            for (int lane = 0; lane < lanes; lane++) std::copy_n(x + row(lane) * width, width, &joined[lane * gates.inputs]);
-            gates.apply(joined.data(), lanes, opened);
-            for (int lane = 0; lane < lanes; lane++) {
-                float* hidden = &joined[lane * gates.inputs + width];
-                lstm_step(&opened[lane * gates.outputs], units, &cells[lane * units], hidden);
-                std::copy_n(hidden, units, y + row(lane) * stride);
-            }
+    Floats joined(size_t(LANES) * gates.inputs), cells(size_t(LANES) * units), opened;
+    const auto hidden = [&](int lane) { return &joined[lane * gates.inputs + width]; };
+    int lanes = 0, rows[LANES], remaining[LANES];
+    for (size_t next = 0;;) {
+        for (; lanes < LANES && next < order.size() && lengths[order[next]]; next++, lanes++) {
+            rows[lanes] = backward ? firsts[order[next] + 1] - 1 : firsts[order[next]];
+            remaining[lanes] = lengths[order[next]];
+            std::fill_n(hidden(lanes), units, 0);
+            std::fill_n(&cells[lanes * units], units, 0);
+        }
+        if (!lanes) return;
+        for (int lane = 0; lane < lanes; lane++) std::copy_n(x + size_t(rows[lane]) * width, width, &joined[lane * gates.inputs]);
+        gates.apply(joined.data(), lanes, opened);
+        for (int lane = lanes - 1; lane >= 0; lane--) {
+            lstm_step(&opened[lane * gates.outputs], units, &cells[lane * units], hidden(lane));
+            std::copy_n(hidden(lane), units, y + size_t(rows[lane]) * stride);
+            rows[lane] += backward ? -1 : 1;
+            if (--remaining[lane] || lane == --lanes) continue;
+            rows[lane] = rows[lanes], remaining[lane] = remaining[lanes];
+            std::copy_n(hidden(lanes), units, hidden(lane));
+            std::copy_n(&cells[lanes * units], units, &cells[lane * units]);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "embeddings.h"
 #include "parser.h"
 #include "tagger.h"
 
@@ -30,6 +31,23 @@ std::vector<const float*> rows_of(const std::vector<FloatArray>& vectors, const 
         rows.push_back(vectors[number].data());
     }
     return rows;
+}
+
+Table table_of(const py::array_t<int64_t, py::array::c_style>& keys, const py::array_t<uint16_t, py::array::c_style>& halves) {
+    require_shape(halves, keys.size(), halves.shape(1));
+    return Table(keys.data(), halves.data(), int(keys.size()), int(halves.shape(1)));
+}
+
+FloatArray embed(const Embeddings& embeddings, const std::vector<std::u32string>& sentences) {
+    const size_t width = embeddings.scale.size();
+    size_t total = 0, first = 0;
+    for (const std::u32string& sentence : sentences) total += sentence.size();
+    FloatArray result({total, width});
+    for (const std::u32string& sentence : sentences) {
+        embeddings.embed(sentence, result.mutable_data() + first * width);
+        first += sentence.size();
+    }
+    return result;
 }
 
 FloatArray bilstm(const Linear& forward, const Linear& backward, const FloatArray& vectors, const Ints& lengths) {
@@ -108,6 +126,9 @@ PYBIND11_MODULE(MODULE, module) {
 #else
     module.attr("has_avx2") = false;
 #endif
+    py::class_<Table>(module, "Table", py::module_local()).def(py::init(&table_of));
+    bind<WordList, Table, Floats, int, int, int, int64_t>(module, "WordList");
+    bind<Embeddings, Table, Table, std::optional<WordList>, int64_t, Floats, Floats, float>(module, "Embeddings").def("__call__", &embed);
     module.def("bilstm", &bilstm);
     bind<Graph, int, int, Floats, std::vector<Linear>>(module, "Graph");
     bind<GCN, std::vector<Graph>>(module, "GCN");
