@@ -7,6 +7,7 @@ import torch
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_synsem.pipeline.encoder import WORKINGS
+from spacy_synsem.pipeline.parcels import pack, unpack
 from spacy_synsem.text.atoms import find_atoms
 from spacy_synsem.text.sentence import LONGEST_WORD
 from spacy_synsem.text.sentences import sentence_starts
@@ -151,6 +152,26 @@ def test_loads_through_entry_points_and_forks_after_parsing():
     """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=300, check=False)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_docs_come_back_from_workers_whole(shipped):
+    docs = list(shipped.pipe(["", *TEXTS, *random_texts(30)]))
+    docs[1].ents = [Span(docs[1], 0, 2, "THING", kb_id="Q1")]
+    docs[2][0].set_morph("Person=3")
+    docs[2][0].norm_ = "其他"
+    docs[3].spans["a"], docs[4].cats, docs[5].user_data = [docs[3][:1]], {"a": 1.0}, {"a": 1}
+    docs += [Doc(shipped.vocab, words=["甲", "乙"]), Doc(shipped.vocab, ["甲", "乙"], [False] * 2, sent_starts=[1, 1])]
+    for number, doc in enumerate(docs):
+        doc._context = number
+    for batch in (docs, docs[-1:], docs[3:4]):
+        vocab = spacy.blank("zh").vocab
+        for doc, copy in zip(batch, unpack(pack(batch), vocab), strict=True):
+            expected = Doc(vocab).from_bytes(doc.to_bytes())
+            assert (copy.to_bytes(exclude=["strings"]), copy._context) == (
+                expected.to_bytes(exclude=["strings"]),
+                doc._context,
+            )
+            assert copy.to_json() == doc.to_json()
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

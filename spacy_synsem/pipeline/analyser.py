@@ -1,6 +1,6 @@
 """What tagger and parser share: both turn encoded sentences into analyses."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -45,6 +45,10 @@ class Analyser(Component):
         return find_component(self.nlp, self._encoder_name, Encoder, self.name, "to encode the text")
 
     @property
+    def characters_at_once(self) -> int:
+        return self.encoder.characters_at_once
+
+    @property
     def tags(self) -> list[Tag]:
         return list(map(Tag._make, self.cfg["tags"]))
 
@@ -54,6 +58,17 @@ class Analyser(Component):
     def training_inputs(self, batch: TrainingBatch) -> tuple[Any, ...] | None:
         """The arguments of the network's loss, or None if the batch has nothing to teach it."""
         raise NotImplementedError
+
+    def add_labels(self, tags: Mapping[Tag, Tag], relations: Mapping[str, str]) -> None:
+        """Grow the trained network by the keys that it lacks. Each starts as a copy of its value."""
+        raise NotImplementedError
+
+    def _add_tags(self, tags: Mapping[Tag, Tag]) -> list[int]:
+        """For each tag from now on, the number of the old tag that it copies."""
+        old = self.tags
+        new = sorted(tag for tag in tags if not any(map(tag.allows, old)))
+        self.cfg["tags"] = [list(tag) for tag in old + new]
+        return [*range(len(old)), *(old.index(tags[tag]) if tags[tag] in old else 0 for tag in new)]
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Layout, list[Analysis]]]:
         encoder = self.encoder
@@ -83,7 +98,9 @@ class Analyser(Component):
             found = decode(numbers, [tasks[number].vectors for number in numbers], sentences)
             for number, sentence, analysis in zip(numbers, sentences, found, strict=True):
                 analyses[number] = analysis
-                if stricter := sentence.settling_wishes(analysis) or sentence.splitting_overlong_words(analysis):
+                if sentence.wishes:
+                    pending[number] = sentence.settling_wishes(analysis)
+                elif stricter := sentence.splitting_overlong_words(analysis):
                     pending[number] = stricter
         return [analyses[number] for number in range(len(tasks))]
 
@@ -125,4 +142,4 @@ class Analyser(Component):
         for number, known in enumerate(tags):
             if tag.allows(known):
                 return number
-        raise ValueError(f"'{self.name}' has no tag {'/'.join(tag)}. It keeps those of its first training corpus.")
+        raise ValueError(f"'{self.name}' has no tag {'/'.join(tag)}. `synsem finetune` adds new labels.")

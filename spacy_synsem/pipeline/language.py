@@ -1,6 +1,6 @@
 """spaCy's Chinese, adapted to a pipeline whose components make the words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import regex
@@ -18,6 +18,7 @@ from ..text.folding import fold
 from .analyser import Analyser
 from .glossary import extend_glossary
 from .noun_chunks import noun_chunks
+from .parcels import pack, unpack
 from .wrapping import shim_of
 
 _DIGIT = "[零〇一二两三四五六七八九]"
@@ -38,6 +39,11 @@ class SynsemChinese(Chinese):
     def _ensure_doc(self, doc_like: str | Doc | bytes) -> Doc:
         """`__call__` and `pipe` start from atoms, so that the networks run once, and in batches."""
         return super().make_doc(doc_like) if isinstance(doc_like, str) else super()._ensure_doc(doc_like)
+
+    def _multiprocessing_pipe(
+        self, texts: Iterable[str | Doc], pipes: Iterable[Callable[..., Iterator[Doc]]], n_process: int, batch_size: int
+    ) -> Iterator[Doc]:
+        return unpack(super()._multiprocessing_pipe(texts, [*pipes, pack], n_process, batch_size), self.vocab)
 
     def evaluate(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         # spaCy calls make_doc on every text only to time it, which would analyse the text twice.

@@ -1,7 +1,6 @@
 """The `seq2action_parser` component."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -12,9 +11,10 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..compiled.decoders import CompiledParser
+from ..nn.growing import grown_parser
 from ..nn.parser import ParserNetwork
 from ..nn.transitions import Tree, projectivize
-from ..text.sentence import Analysis, Sentence
+from ..text.sentence import Analysis, Sentence, Tag
 from .analyser import Analyser, Task
 from .encoder import TrainingBatch
 from .padded import Vectors
@@ -43,9 +43,7 @@ class Parser(Analyser):
 
     def draft(self, tasks: Sequence[Task]) -> list[Analysis]:
         """Parse ahead of the tagger, and keep the result in case the tagger agrees with it."""
-        # The dictionary's wishes would take a second search, and the tagger settles them anyway.
-        free = [t._replace(sentence=replace(t.sentence, wishes=())) if t.sentence.wishes else t for t in tasks]
-        analyses = self.search(free, self._decode)
+        analyses = self.search(tasks, self._decode)
         for task, analysis in zip(tasks, analyses, strict=True):
             task.workings.drafts[self.name, int(task.sentence.offsets[0])] = task.sentence, analysis
         return analyses
@@ -56,8 +54,6 @@ class Parser(Analyser):
         return [draft or next(parsed) for draft in drafts]
 
     def _usable_draft(self, task: Task) -> Analysis | None:
-        if task.sentence.wishes:
-            return None
         drafts = task.workings.drafts
         sentence, analysis = drafts.get((self.name, int(task.sentence.offsets[0])), (None, None))
         if sentence and analysis and sentence.characters == task.sentence.characters and task.sentence.allows(analysis):
@@ -87,6 +83,14 @@ class Parser(Analyser):
             input_width=self.encoder.width, tag_count=len(self.tags), relation_count=len(self.cfg["relations"])
         )
 
+    def add_labels(self, tags: Mapping[Tag, Tag], relations: Mapping[str, str]) -> None:
+        old, copied_tags = self.cfg["relations"], self._add_tags(tags)
+        new = sorted(relations.keys() - {"", "ROOT", *old})
+        copied = [*range(len(old)), *(old.index(relations[r]) if relations[r] in old else 0 for r in new)]
+        self.cfg["relations"] = old + new
+        weights = grown_parser(self.network, copied_tags, copied)
+        shim_of(self.model).resize(weights, tag_count=len(copied_tags), relation_count=len(copied))
+
     def training_inputs(self, batch: TrainingBatch) -> tuple[Any, ...] | None:
         tags = self.tags
         tag_number = cache(lambda tag: self.tag_number(tag, tags))
@@ -98,9 +102,7 @@ class Parser(Analyser):
                 continue
             below = ["ROOT" if head == word else gold.relations[word] for word, head in enumerate(gold.heads)]
             if unknown := set(below) - relations.keys():
-                raise ValueError(
-                    f"'{self.name}' has no relation {min(unknown)}. It keeps those of its first training corpus."
-                )
+                raise ValueError(f"'{self.name}' has no relation {min(unknown)}. `synsem finetune` adds new labels.")
             rows.append(row)
             trees.append(
                 Tree(
@@ -109,7 +111,8 @@ class Parser(Analyser):
             )
         if not rows:
             return None
-        return batch.vectors[rows], torch.tensor([len(batch.sentences[row]) for row in rows], device=self.device), trees
+        lengths = [len(batch.sentences[row]) for row in rows]
+        return batch.vectors[rows, : max(lengths)], torch.tensor(lengths, device=self.device), trees
 
 
 DEFAULT_CONFIG = {"encoder": "synsem_encoder", "model": {"@architectures": "spacy_synsem.Seq2ActionDecoder.v1"}}

@@ -13,11 +13,10 @@ from spacy.tokens import Doc
 from ..text.atoms import is_filler
 from ..text.folding import fold
 from ..text.hints import Hints
-from ..text.sentence import FORBIDDEN, FORCED, Analysis, Sentence, Tag, Wish
+from ..text.sentence import FORBIDDEN, FORCED, LONGEST_SENTENCE, Analysis, Sentence, Tag, Wish
 from ..text.sentences import sentence_starts
 
 UNSEGMENTED = "synsem.unsegmented"
-LONGEST_SENTENCE = 2000
 _SHOWN_AT_EACH_END = 12  # of a very long token, such as a URL
 _COLUMNS = [IDX, LENGTH, SENT_START, POS, TAG, ENT_IOB]
 _TAGS: dict[tuple[int, int], Tag] = {}  # by spaCy's hashes, which are the same in every vocabulary
@@ -108,7 +107,7 @@ def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentenc
     text = layout.text
     characters = fold(text)
     breaks = [*(layout.starts[token] for token in layout.openers), len(text)]
-    tagged, wishes = sorted(hints.tags.items()), sorted(hints.wishes)
+    tagged, wishes = sorted(hints.tags.items()), hints.wishes
     if text.isprintable() and " " not in text and longest_token <= 2 * _SHOWN_AT_EACH_END:
         offsets = np.arange(len(text))
     else:
@@ -116,7 +115,7 @@ def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentenc
         offsets, characters = np.array(shown, dtype=np.int64), "".join([characters[offset] for offset in shown])
         breaks = [bisect_left(shown, offset) for offset in breaks]
         tagged = [(at, tag) for offset, tag in tagged if shown[(at := bisect_left(shown, offset)) : at + 1] == [offset]]
-        wishes = [Wish(bisect_left(shown, start), bisect_left(shown, end), tag) for start, end, tag in wishes]
+        wishes = [(bisect_left(shown, start), bisect_left(shown, end), tag) for start, end, tag in wishes]
     boundaries, positions = hints.boundaries[offsets], [position for position, _ in tagged]
     sentences = []
     for first, last in pairwise(breaks):
@@ -130,7 +129,7 @@ def _sentences(layout: Layout, hints: Hints, longest_token: int) -> list[Sentenc
             own = tagged[bisect_left(positions, first) : bisect_right(positions, last - 1)]
             tags = {position - first: tag for position, tag in own}
             nearby = wishes[bisect_left(wishes, (first,)) : bisect_left(wishes, (last,))]
-            inside = [Wish(start - first, end - first, tag) for start, end, tag in nearby if start < end <= last]
+            inside = [(start - first, end - first, tag) for start, end, tag in nearby if start < end <= last]
             sentences.append(
                 Sentence(characters[first:last], offsets[first:last], boundaries[first:last], tags, inside)
             )
@@ -158,7 +157,9 @@ def _tokenizers_hints(doc: Doc, layout: Layout, mark: Mark, has_entities: bool) 
     edges = {layout.starts[token] for span in spans for token in (span.start, span.end) if token < len(starts)}
     for edge in edges:
         boundaries[edge] = FORCED
-    wishes = [Wish(start, end, Tag(*tag)) for start, end, tag in mark.wishes if edges.isdisjoint(range(start + 1, end))]
+    wishes = [
+        (start, end, tag) for start, end, tag in mark.wishes if not edges or edges.isdisjoint(range(start + 1, end))
+    ]
     return Hints(boundaries, {offset: Tag._make(tag) for offset, tag in mark.tags}, wishes)
 
 

@@ -1,6 +1,6 @@
 """The `synsem_tagger` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -15,8 +15,9 @@ from ..knowledge.graphs import LABEL_COUNTS, build_graphs, draft_table, mix_tabl
 from ..knowledge.sources import DRAFT, NONE, Sources
 from ..knowledge.stored import stored_facts
 from ..nn.constraints import Constraints
+from ..nn.growing import grown_tagger
 from ..nn.tagger import TaggerNetwork
-from ..text.sentence import Analysis, Sentence
+from ..text.sentence import Analysis, Sentence, Tag
 from .analyser import Analyser, Task
 from .component import find_component
 from .encoder import TrainingBatch
@@ -43,14 +44,27 @@ class Tagger(Analyser):
         return CompiledTagger(core, self.network, self.cfg["graphs"]) if type(self.network) is TaggerNetwork else None
 
     def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
-        tags, tables = self.tags, self.node_tables(tasks)
+        if DRAFT in self.sources.names.values():
+            tasks = self._settle_wishes(tasks)
+        tables = self.node_tables(tasks)
+        return self.search(tasks, lambda numbers, *batch: self._decode([tables[number] for number in numbers], *batch))
 
-        def decode(numbers: list[int], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
-            own = [tables[number] for number in numbers]
-            found = self.run(vectors, sentences, tags, own, self.cfg["graphs"], compiled=self.encoder.compiled)
-            return [Analysis(starts, [tags[tag] for tag in chosen]) for starts, chosen in found]
+    def _decode(self, tables: list[np.ndarray], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
+        tags = self.tags
+        found = self.run(vectors, sentences, tags, tables, self.cfg["graphs"], compiled=self.encoder.compiled)
+        return [Analysis(starts, [tags[tag] for tag in chosen]) for starts, chosen in found]
 
-        return self.search(tasks, decode)
+    def _settle_wishes(self, tasks: Sequence[Task]) -> list[Task]:
+        """Without graphs, and before the draft: one that lacked the dictionary's words would be parsed again."""
+        if not (wishing := [task for task in tasks if task.sentence.wishes]):
+            return list(tasks)
+        _, sentences, vectors = map(list, zip(*wishing, strict=True))
+        empty = mix_tables(max(map(len, sentences)), {})
+        found = iter(self._decode([empty[: len(sentence)] for sentence in sentences], vectors, sentences))
+        return [
+            Task(workings, sentence.settling_wishes(next(found)) if sentence.wishes else sentence, own)
+            for workings, sentence, own in tasks
+        ]
 
     def node_tables(self, tasks: Sequence[Task]) -> list[np.ndarray]:
         by_kind: dict[str, list[np.ndarray]] = {}
@@ -89,6 +103,10 @@ class Tagger(Analyser):
             tag_count=len(self.tags),
             label_counts=[count for kind in self.cfg["graphs"] for count in LABEL_COUNTS[kind]],
         )
+
+    def add_labels(self, tags: Mapping[Tag, Tag], relations: Mapping[str, str]) -> None:
+        copied = self._add_tags(tags)
+        shim_of(self.model).resize(grown_tagger(self.network, copied), tag_count=len(copied))
 
     def training_inputs(self, batch: TrainingBatch) -> tuple[Any, ...]:
         tags, kinds = self.tags, self.cfg["graphs"]

@@ -1,7 +1,7 @@
 """The tokenizer: text in, a Doc of atoms out, marked as still to be segmented."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -30,6 +30,7 @@ class AtomTokenizer:
     def __init__(self, nlp: Language) -> None:
         self.vocab, self.dictionary, self._nlp = nlp.vocab, Dictionary(), nlp
         self._reported_tags: set[str] = set()
+        self._known: tuple[list[tuple[Analyser, int]], frozenset[str]] = ([], frozenset())
 
     def __call__(self, text: str) -> Doc:
         _check_encodable(text)
@@ -38,10 +39,10 @@ class AtomTokenizer:
         if forced:
             atoms = atoms._replace(starts=sorted({*atoms.starts, *(at for w in forced for at in w[:2])} - {len(text)}))
         hints = Hints.of(text, atoms)
-        grant(forced, hints.boundaries, hints.tags)
         hints.wishes.extend(wishes)
         starts, words, spaces = _tokens(text, atoms.starts)
         if forced:
+            grant(forced, hints.boundaries, hints.tags)
             inside = {offset for start, end, _ in forced for offset in range(start + 1, end)}
             starts = [start for start in starts if start not in inside]
         doc = Doc(self.vocab, words=words, spaces=spaces)
@@ -90,25 +91,38 @@ class AtomTokenizer:
         self.dictionary = Dictionary()
         return self.from_bytes(Path(path).read_bytes()) if Path(path).exists() else self
 
-    def _known_tags(self) -> set[str]:
+    def _known_tags(self) -> frozenset[str]:
         analysers = [pipe for _, pipe in self._nlp.components if isinstance(pipe, Analyser)]
-        return {label for analyser in analysers for tag in analyser.tags for label in tag}
+        counts = [(analyser, len(analyser.cfg["tags"])) for analyser in analysers]  # tags are only ever added
+        if counts != self._known[0]:
+            self._known = counts, frozenset(filter(None, (label for a in analysers for tag in a.tags for label in tag)))
+        return self._known[1]
 
-    def _matches(self, text: str, atoms: Atoms) -> tuple[list[Wish], list[Wish]]:
+    def _matches(self, text: str, atoms: Atoms) -> tuple[Sequence[Wish], list[Wish]]:
         """Forced words, which may cut any atom but a grapheme cluster, and wishes, which may cut none."""
-        matches, edges = self.dictionary.find(text), {*atoms.starts, len(text)}
-        forced = [Wish(start, end, _tag(tag)) for start, end, tag, force in matches if force]
+        if not (matches := self.dictionary.find(text)):
+            return [], []
+        edges, known = {*atoms.starts, len(text)}, self._known_tags()
+        forced: Sequence[Wish] = [
+            (last + 1 - size, last + 1, _tag(tag)) for last, (size, tag, force) in matches if force
+        ]
         if forced:
             clusters = edges | {cluster.start() for cluster in _CLUSTER.finditer(text)}
-            forced = longest_apart(wish for wish in forced if wish.start in clusters and wish.end in clusters)
-        taken = {offset for start, end, _ in forced for offset in range(start, end)}
+            forced = longest_apart([wish for wish in forced if wish[0] in clusters and wish[1] in clusters])
+            taken = {offset for start, end, _ in forced for offset in range(start, end)}
+            matches = [
+                (last, entry) for last, entry in matches if taken.isdisjoint(range(last + 1 - entry[0], last + 1))
+            ]
+        # A lone character is a wish only for its tag.
+        longest = {
+            last + 1 - size: (last + 1, tag)
+            for last, (size, tag, force) in matches
+            if (size > 1 or tag in known) and not force and last + 1 in edges and last + 1 - size in edges
+        }
         wishes, reach = [], 0
-        for start, end, tag, force in sorted(matches, key=lambda match: (match.start, -match.end)):
-            # A word inside a longer one is no wish of its own, and neither is a lone character without a tag.
-            is_open = not force and end > reach and start in edges and end in edges and (tag or end - start > 1)
-            if is_open and taken.isdisjoint(range(start, end)):
-                wishes.append(Wish(start, end, _tag(tag)))
-                reach = end
+        for start, (end, tag) in sorted(longest.items()):
+            if end > reach:  # a word inside a longer one is no wish of its own
+                wishes.append((start, reach := end, _tag(tag if tag in known else "")))
         return forced, wishes
 
 

@@ -63,12 +63,6 @@ def write_analyses(doc: Doc, layout: Layout, analyses: Sequence[Analysis]) -> tu
     return doc, layout
 
 
-def write_sentence_starts(doc: Doc, openers: Sequence[int]) -> None:
-    flags = np.full(len(doc), -1)
-    flags[openers] = 1
-    doc.from_array([SENT_START], flags.astype(np.uint64))
-
-
 def _first_atoms(layout: Layout, analyses: Sequence[Analysis], word_starts: list[int]) -> list[int]:
     """The tokens that start a word or are fillers between words."""
     if sum(map(len, layout.sentences)) == len(layout.text):

@@ -17,11 +17,7 @@ class Entry(NamedTuple):
     force: bool = False
 
 
-class Match(NamedTuple):
-    start: int
-    end: int
-    tag: str
-    force: bool
+Match = tuple[int, tuple[int, str, bool]]  # the last character's offset; the entry's length, tag and force
 
 
 class Dictionary:
@@ -48,13 +44,12 @@ class Dictionary:
             self._matcher.remove_word(key)
 
     def find(self, text: str) -> list[Match]:
-        """Every occurrence of every entry."""
+        """Every occurrence of every entry, in the order of their ends."""
         if not len(self._matcher):
             return []
         if self._matcher.kind != ahocorasick.AHOCORASICK:
             self._matcher.make_automaton()
-        found = self._matcher.iter(fold(text))
-        return [Match(last + 1 - length, last + 1, tag, force) for last, (length, tag, force) in found]
+        return list(self._matcher.iter(fold(text)))
 
 
 def _key(word: str) -> str:

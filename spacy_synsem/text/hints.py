@@ -10,6 +10,7 @@ from .atoms import Atoms
 from .sentence import FORBIDDEN, FORCED, Tag, Wish
 
 _TAGS = {"address": Tag("SYM", "ADD"), "symbol": Tag("SYM")}
+_PUNCTUATION = Tag("PUNCT")
 _SIGNS = "/%％‰#&@*\\"  # punctuation to Unicode, but not to UD
 
 
@@ -17,7 +18,7 @@ _SIGNS = "/%％‰#&@*\\"  # punctuation to Unicode, but not to UD
 class Hints:
     boundaries: NDArray[np.float32]  # the score for starting a word at each offset, and at the end
     tags: dict[int, Tag]
-    wishes: list[Wish] = field(default_factory=list)
+    wishes: list[Wish] = field(default_factory=list)  # in order
 
     @classmethod
     def of(cls, text: str, atoms: Atoms) -> "Hints":
@@ -30,7 +31,7 @@ class Hints:
             if kind in _TAGS:
                 hints.tags[start] = _TAGS[kind]
             elif unicodedata.category(text[start]).startswith("P") and text[start] not in _SIGNS:
-                hints.tags[start] = Tag("PUNCT")
+                hints.tags[start] = _PUNCTUATION
         return hints
 
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 FORCED = 1e4
 FORBIDDEN = -FORCED
 LONGEST_WORD = 16
+LONGEST_SENTENCE = 2000
 WISH_STRENGTH = 4.0  # see benchmarks/dictionary.py
 
 
@@ -29,33 +30,34 @@ class Tag(NamedTuple):
         return self.upos in ("", tag.upos) and self.xpos in ("", tag.xpos)
 
 
-class Wish(NamedTuple):
-    """An occurrence of a dictionary word, which becomes a word if it fits its neighbours."""
-
-    start: int
-    end: int
-    tag: Tag
+# An occurrence of a dictionary word, which becomes a word if it fits its neighbours: its start, end and tag.
+# A plain tuple, since a large dictionary has one for every few characters.
+Wish = tuple[int, int, Tag]
 
 
-def longest_apart(wishes: Iterable[Wish]) -> list[Wish]:
+def longest_apart(wishes: Sequence[Wish]) -> Sequence[Wish]:
     """Of those that overlap, the longest, and then the first."""
+    if all(before[1] <= after[0] for before, after in pairwise(wishes)):
+        return wishes
     taken: set[int] = set()
     chosen = []
-    for wish in sorted(wishes, key=lambda wish: (wish.start - wish.end, wish.start)):
-        if taken.isdisjoint(places := range(wish.start, wish.end)):
+    for wish in sorted(wishes, key=lambda wish: (wish[0] - wish[1], wish[0])):
+        if taken.isdisjoint(places := range(wish[0], wish[1])):
             taken.update(places)
             chosen.append(wish)
     return chosen
 
 
 def grant(wishes: Iterable[Wish], boundaries: NDArray[np.float32], tags: dict[int, Tag]) -> None:
+    scores = [*boundaries.tolist(), FORCED]
     for start, end, tag in wishes:
-        boundaries[start:end] = FORBIDDEN
-        boundaries[start] = boundaries[end : end + 1] = FORCED
+        scores[start:end] = [FORBIDDEN] * (end - start)
+        scores[start] = scores[end] = FORCED
         # A tag fixed on the first atom, such as a bracket's, is not the longer word's.
         tags.pop(start, None)
         if any(tag):
-            tags[start] = tag
+            tags[start] = Tag(*tag)
+    boundaries[:] = scores[:-1]
 
 
 @dataclass(frozen=True)
@@ -83,10 +85,14 @@ class Sentence:
         """The boundaries, with the edges of wishes favoured."""
         if not self.wishes:
             return self.boundaries
-        scores = np.append(self.boundaries, np.float32(FORCED))
-        edges = np.array([edge for start, end, _ in self.wishes for edge in (start, end)])
-        scores[edges[scores[edges] == 0]] = WISH_STRENGTH
-        return scores[:-1]
+        scores = [*self.boundaries.tolist(), FORCED]
+        for start, end, _ in self.wishes:
+            scores[start], scores[end] = scores[start] or WISH_STRENGTH, scores[end] or WISH_STRENGTH
+        return np.array(scores[:-1], dtype=np.float32)
+
+    def given_words(self) -> list[str]:
+        starts = np.flatnonzero(self.boundaries >= FORCED).tolist()
+        return [self.characters[start:end] for start, end in pairwise([*starts, len(self)])]
 
     def word_positions(self, analysis: Analysis) -> Iterator[tuple[int, int]]:
         return pairwise([*analysis.starts, len(self)])
@@ -113,20 +119,17 @@ class Sentence:
             self.characters, self.offsets, boundaries, dict(zip(analysis.starts, analysis.tags, strict=True))
         )
 
-    def settling_wishes(self, analysis: Analysis) -> "Sentence | None":
-        """The sentence with each wish granted or dropped, or None if a new search would change nothing.
+    def settling_wishes(self, analysis: Analysis) -> "Sentence":
+        """The sentence with each wish granted or dropped.
 
         A wish is granted if the analysis has a boundary at both its edges. How the analysis cuts its
         inside does not count, so a long term is joined, while 和服 cannot take 服 from 服务.
         """
-        if not self.wishes:
-            return None
         found = {*analysis.starts, len(self)}
-        granted = longest_apart(wish for wish in self.wishes if wish.start in found and wish.end in found)
-        settled = replace(self, boundaries=self.boundaries.copy(), tags=dict(self.tags), wishes=())
+        granted = longest_apart([wish for wish in self.wishes if wish[0] in found and wish[1] in found])
+        settled = Sentence(self.characters, self.offsets, self.boundaries.copy(), dict(self.tags))
         grant(granted, settled.boundaries, settled.tags)
-        favoured = [edge for wish in self.wishes for edge in wish[:2] if edge in found and edge < len(self)]
-        return None if (settled.boundaries[favoured] >= FORCED).all() and settled.allows(analysis) else settled
+        return settled
 
     def splitting_overlong_words(self, analysis: Analysis) -> "Sentence | None":
         """The sentence with a boundary forced into each runaway word, or None if it has none."""
