@@ -1,18 +1,13 @@
-import random
 import re
 import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 from spacy.vocab import Vocab
-from udtools.udeval import evaluate, load_conllu_file
 
 from spacy_synsem.corpus.conllu_reader import read_conllu
 from spacy_synsem.corpus.conllu_writer import ConlluWriter
-from spacy_synsem.corpus.evaluation import count_by_text, paired_interval, read_gold
-from spacy_synsem.corpus.scoring import named_scores
 
 from .helpers import TOY, analysis, gold_analyses, random_texts
 
@@ -43,25 +38,6 @@ def test_output_is_valid_and_rebuilds_the_text(untrained, tmp_path):
     command = [Path(sys.executable).with_name("udvalidate"), "--lang", "zh", "--level", "2", tmp_path / "out.conllu"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stderr
-
-
-def test_scores_agree_with_uds_scorer(shipped, untrained, tmp_path):
-    gold = read_gold(TOY, per_text=3)
-    for nlp in (shipped, untrained):
-        (tmp_path / "out.conllu").write_bytes(
-            "".join(map(ConlluWriter().format, nlp.pipe(doc.text for doc in gold))).encode()
-        )
-        official = evaluate(load_conllu_file(str(TOY)), load_conllu_file(str(tmp_path / "out.conllu")))
-        expected = [official[name].f1 for name in ("Sentences", "Words", "UPOS", "XPOS", "UAS", "LAS")]
-        assert list(named_scores(count_by_text(nlp, gold).sum(0)).values()) == pytest.approx(expected, abs=1e-12)
-
-
-def test_the_bootstrap_is_paired():
-    right = np.random.default_rng(0).integers(0, 90, (200, 1))
-    ours, theirs = (np.stack([right + gain, right * 0 + 100, right * 0 + 100], -1) for gain in (5, 0))
-    assert paired_interval(ours, theirs) == pytest.approx(np.array([[0.05, 0.05]]))
-    low, high = paired_interval(ours[::-1], ours)[0]
-    assert low < 0 < high
 
 
 @pytest.mark.parametrize(
@@ -102,16 +78,3 @@ def test_errors_name_the_file_line_and_cause(tmp_path, old, new, message):
     (tmp_path / "a.conllu").write_bytes(CLEAN.replace(old, new, 1).encode(errors="surrogateescape"))
     with pytest.raises(ValueError, match=f"a.conllu, {message}"):
         list(read_conllu(tmp_path / "a.conllu", Vocab()))
-
-
-def test_damaged_files_are_read_or_refused_with_a_line(tmp_path):
-    chance, vocab, refused = random.Random(0), Vocab(), 0
-    for _ in range(150):
-        at = chance.randrange(len(CLEAN))
-        (tmp_path / "a.conllu").write_bytes((CLEAN[:at] + chance.choice("\t\n _0³#") + CLEAN[at + 1 :]).encode())
-        try:
-            assert len(list(read_conllu(tmp_path / "a.conllu", vocab))) >= 7
-        except ValueError as error:
-            assert "a.conllu, line" in str(error)
-            refused += 1
-    assert refused

@@ -1,6 +1,6 @@
-"""Reading CoNLL-U."""
+"""Reading CoNLL-U, and CoNLL-X, which came before it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -9,6 +9,7 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from .entries import Entry, natural_spaces
 from .files import InputError, Line, read_lines
 
 Row = tuple[int, list[str]]  # the line's number, and its columns
@@ -22,16 +23,48 @@ class Block:
     rows: list[Row] = field(default_factory=list)  # its words
     ranges: dict[str, str] = field(default_factory=dict)  # the lines of multiword tokens, by their first word
 
+    def column(self, number: int) -> list[str]:
+        return ["" if columns[number] == "_" and number != 1 else columns[number] for _, columns in self.rows]
+
     def spaces(self) -> list[bool]:
-        return [*("SpaceAfter=No" not in columns[9].split("|") for _, columns in self.rows[:-1]), False]
+        """Files that were converted from other formats often mark no spacing at all."""
+        notes = self.column(9)
+        if not any("SpaceAfter" in note or "SpacesAfter" in note for note in notes):
+            texts = [comment.partition("=")[2] for comment in self.comments if comment[1:].split()[:1] == ["text"]]
+            if not texts or texts[0].split() != " ".join(self.column(1)).split():
+                return natural_spaces(self.column(1))
+        return [*("SpaceAfter=No" not in note.split("|") for note in notes[:-1]), False]
 
 
 def read_conllu(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    """One Doc a sentence. A column that is `_` throughout is left unannotated."""
-    return (_sentence(path, block, vocab) for block in read_blocks(path, read_lines(path)) if block)
+    return (entry.to_doc(vocab) for entry in conllu_entries(path, read_lines(path)))
 
 
-def read_blocks(path: Path, lines: Iterable[Line | None]) -> Iterator[Block | None]:
+def conllu_entries(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
+    for block in filter(None, read_blocks(path, lines)):
+        for (number, _), upos in zip(block.rows, block.column(3), strict=True):
+            if upos not in UNIVERSAL_TAGS:
+                raise InputError(path, number, f"{upos!r} is not a universal part of speech. Is the file CoNLL-X?")
+        heads = _heads(path, block.rows)
+        if heads and (roots := sum(head == word for word, head in enumerate(heads))) != 1:
+            raise InputError(path, block.rows[0][0], f"the sentence has {roots} roots, not one.")
+        yield _entry(path, block, block.column(3), block.column(4), heads)
+
+
+def conllx_entries(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
+    """The last two columns may be missing, and a sentence may have several roots."""
+    for block in filter(None, read_blocks(path, lines, fewest_columns=8)):
+        coarse, fine, heads = block.column(3), block.column(4), _heads(path, block.rows)
+        if heads:
+            root = next((word for word, head in enumerate(heads) if head == word), 0)
+            heads = [root if head == word else head for word, head in enumerate(heads)]
+        if all(tag in UNIVERSAL_TAGS for tag in coarse):
+            yield _entry(path, block, coarse, fine, heads)
+        else:
+            yield _entry(path, block, None, [own or wide for own, wide in zip(fine, coarse, strict=True)], heads)
+
+
+def read_blocks(path: Path, lines: Iterable[Line | None], fewest_columns: int = 10) -> Iterator[Block | None]:
     """A None among the lines, which means that input has paused, is passed on."""
     block = Block()
     for numbered in chain(lines, [(0, "")]):
@@ -43,11 +76,11 @@ def read_blocks(path: Path, lines: Iterable[Line | None]) -> Iterator[Block | No
             block.comments.append(line)
         elif line:
             columns = [column.strip(" ") or "_" for column in line.split("\t")]
-            if len(columns) != 10:
+            if not fewest_columns <= len(columns) <= 10:
                 raise InputError(path, number, f"expected 10 columns parted by tabs, found {len(columns)}.")
             expected = str(len(block.rows) + 1)
             if columns[0] == expected:
-                block.rows.append((number, columns))
+                block.rows.append((number, columns + ["_"] * (10 - len(columns))))
             elif columns[0].startswith(f"{expected}-"):
                 block.ranges[expected] = line
             elif not columns[0].startswith(f"{len(block.rows)}."):  # an empty node
@@ -57,42 +90,33 @@ def read_blocks(path: Path, lines: Iterable[Line | None]) -> Iterator[Block | No
             block = Block()
 
 
-def _sentence(path: Path, block: Block, vocab: Vocab) -> Doc:
-    for number, columns in block.rows:
-        if columns[3] != "_" and columns[3] not in UNIVERSAL_TAGS:
-            raise InputError(path, number, f"{columns[3]!r} is not a universal part of speech.")
-    _, words, _, upos, xpos, _, _, relations, _, _ = zip(*(columns for _, columns in block.rows), strict=True)
-    heads = _heads(path, block.rows)
-    return Doc(
-        vocab,
-        words=list(words),
-        spaces=block.spaces(),
-        pos=["" if tag == "_" else tag for tag in upos],
-        tags=["" if tag == "_" else tag for tag in xpos],
-        heads=heads,
-        deps=[_relation(relations[word], head == word) for word, head in enumerate(heads)] if heads else None,
-        sent_starts=None if heads else [word == 0 for word in range(len(words))],
-    )
-
-
-def _relation(label: str, is_root: bool) -> str:
-    return "ROOT" if is_root else "dep" if label == "_" else label
+def _entry(path: Path, block: Block, upos: Sequence[str] | None, xpos: Sequence[str], heads: list[int] | None) -> Entry:
+    entry = Entry(block.rows[0][0], block.column(1), block.spaces(), upos, xpos, heads, is_sentence=True)
+    if heads:
+        _check_for_cycles(path, block.rows, heads)
+        entry.relations = [
+            "ROOT" if head == word else "dep" if label.lower() in ("", "root") else label
+            for word, (head, label) in enumerate(zip(heads, block.column(7), strict=True))
+        ]
+    return entry
 
 
 def _heads(path: Path, rows: list[Row]) -> list[int] | None:
     if all(columns[6] == "_" for _, columns in rows):
         return None
+    numbers = {str(word + 1): word for word in range(len(rows))}
     heads = []
     for word, (number, columns) in enumerate(rows):
-        if not columns[6].isdecimal() or int(columns[6]) > len(rows) or int(columns[6]) == word + 1:
+        if columns[6] != "0" and numbers.get(columns[6], word) == word:
             raise InputError(path, number, f"the head {columns[6]!r} is neither 0 nor another word's number.")
-        heads.append(int(columns[6]) - 1 if int(columns[6]) else word)
-    if (roots := sum(head == word for word, head in enumerate(heads))) != 1:
-        raise InputError(path, rows[0][0], f"the sentence has {roots} roots, not one.")
+        heads.append(numbers.get(columns[6], word))
+    return heads
+
+
+def _check_for_cycles(path: Path, rows: list[Row], heads: list[int]) -> None:
     ancestors = heads
     for _ in range(len(heads).bit_length()):
         ancestors = [ancestors[ancestor] for ancestor in ancestors]
     for (number, _), ancestor in zip(rows, ancestors, strict=True):
         if heads[ancestor] != ancestor:
             raise InputError(path, number, "the word's heads lead into a cycle.")
-    return heads

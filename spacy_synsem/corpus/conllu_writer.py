@@ -16,8 +16,11 @@ class ConlluWriter:
     def __init__(self) -> None:
         self._numbers, self._before = count(1), ""
 
-    def format(self, doc: Doc) -> str:
-        text = doc.text
+    def format(self, doc: Doc, origin: str = "") -> str:
+        """With an origin, sentences are numbered within it, so that ids are unique across shards."""
+        text, numbers = doc.text, count(1) if origin else self._numbers
+        # In a sent_id, a slash is reserved.
+        prefix, comments = (f"{origin.replace('/', '%2F')}:", [f"# origin = {origin}"]) if origin else ("", [])
         words = [token for token in doc if not token.is_space]
         self._before += text[: words[0].idx] if words else text
         ends = [*(word.idx for word in words[1:]), len(text)]
@@ -25,14 +28,15 @@ class ConlluWriter:
         blocks = []
         for sentence in doc.sents if words else ():
             if own := [token for token in sentence if not token.is_space]:
-                blocks.append(_block(next(self._numbers), own, self._before, after))
+                blocks.append(_block([f"# sent_id = {prefix}{next(numbers)}", *comments], own, self._before, after))
                 self._before = ""
         return "".join(blocks)
 
 
-def reannotate(block: Block, doc: Doc) -> str:
+def reannotate(block: Block, doc: Doc, origin: str = "") -> str:
     """The block with new tags and a new tree. Enhanced dependencies, which would contradict it, are dropped."""
     lines, ids = list(block.comments), {token.i: token.i + 1 for token in doc}
+    lines += [f"# origin = {origin}"] if origin else []
     for (_, (number, form, lemma, _, _, features, _, _, _, notes)), word in zip(block.rows, doc, strict=True):
         lemma = word.lemma_ if lemma == "_" else lemma
         lines += [block.ranges[number]] if number in block.ranges else []
@@ -50,10 +54,10 @@ def _arc(word: Token, ids: dict[int, int]) -> tuple[str, str]:
     return ("0", "root") if word.head == word else (str(ids[word.head.i]), word.dep_)
 
 
-def _block(number: int, words: list[Token], before: str, after: dict[int, str]) -> str:
+def _block(comments: list[str], words: list[Token], before: str, after: dict[int, str]) -> str:
     ids = {word.i: n for n, word in enumerate(words, 1)}
     text = "".join(_clean(word.text) + " " * bool(after[word.i]) for word in words).rstrip(" ")
-    lines = [f"# sent_id = {number}", f"# text = {text}"]
+    lines = [*comments, f"# text = {text}"]
     for word in words:
         notes = _notes(word.text, before if word is words[0] else "", after[word.i])
         form, lemma = _clean(word.text), _clean(word.lemma_)

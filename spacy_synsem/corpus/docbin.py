@@ -27,7 +27,11 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     """The Docs of one `.spacy` file, or of all those in a folder."""
     path.stat()
     for file in walk_corpus(path, ".spacy") if path.is_dir() else [path]:
-        yield from DocBin(store_user_data=True).from_disk(file).get_docs(vocab)
+        try:
+            corpus = DocBin(store_user_data=True).from_disk(file)
+        except ValueError:
+            raise ValueError(f"{file} is not a whole DocBin file.") from None
+        yield from corpus.get_docs(vocab)
 
 
 def create_reader(

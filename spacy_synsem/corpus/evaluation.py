@@ -1,6 +1,8 @@
-"""Running a pipeline on a treebank's raw text, and comparing two such runs."""
+"""Laying a pipeline's output, or a file of it, beside a gold corpus; and comparing two such runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -9,26 +11,55 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from .conllu_reader import read_conllu
-from .docbin import read_docs
-from .scoring import count_matches, f_scores
+from .readers import Placed, read_corpus
+from .scoring import METRICS, count_matches, f_scores, is_annotated
+
+Pair = tuple[Doc, Doc]  # predicted, gold
 
 
-def read_gold(path: Path, per_text: int = 1) -> list[Doc]:
-    """Joined into longer texts, the sentences have to be found too."""
-    docs = (read_docs if path.suffix == ".spacy" else read_conllu)(path, Vocab())
-    texts = [
-        Doc.from_docs(group, ensure_whitespace=False, exclude=["user_data"]) for group in minibatch(docs, per_text)
-    ]
-    if not texts:
-        raise ValueError(f"{path} holds no sentence.")
-    return texts
+def read_gold(path: Path, per_text: int = 1, format: str = "conllu", encoding: str | None = None) -> list[Doc]:
+    return join_sentences(read_corpus([path], Vocab(), format, encoding), per_text)
+
+
+def join_sentences(docs: Sequence[Doc], per_text: int) -> list[Doc]:
+    """Joined into longer texts, the sentences have to be found too. Paragraphs stay as they are."""
+    if not all(is_annotated(doc, "sents_f") for doc in docs):
+        return list(docs)
+    alike = (own for _, own in groupby(docs, lambda doc: [is_annotated(doc, metric) for metric in METRICS]))
+    return [_joined(group) for own in alike for group in minibatch(own, per_text)]
+
+
+def pair_with_pipeline(nlp: Language, gold: Sequence[Doc]) -> Iterator[Pair]:
+    """The pipeline gets raw text."""
+    return zip(nlp.pipe(doc.text for doc in gold), gold, strict=True)
+
+
+def pair_with_file(predicted: Iterable[Placed], gold: Iterable[Placed]) -> Iterator[Pair]:
+    """Stretches at whose ends both files break. The two must have the same text, but for white space."""
+    streams, places = (iter(predicted), iter(gold)), ["", ""]
+    docs: list[list[Doc]] = [[], []]
+    ahead = ["", ""]  # the text that only this file has given so far
+    while placed := next(streams[side := int(bool(ahead[0]))], None):
+        places[side], ahead[side] = placed.place, "".join(placed.doc.text.split())
+        docs[side].append(placed.doc)
+        shared = len(commonprefix(ahead))  # noqa: RUF071 (these are not paths)
+        ahead = [text[shared:] for text in ahead]
+        if all(ahead):
+            raise ValueError(f"{places[0]}: the text has {ahead[0][:12]!r} where {places[1]} has {ahead[1][:12]!r}.")
+        if all(docs) and not any(ahead):
+            yield _joined(docs[0]), _joined(docs[1])
+            docs = [[], []]
+    if any(ahead) or next(streams[1], None):
+        raise ValueError(f"{places[side]}: the file ends here, and the other one goes on.")
+
+
+def _joined(docs: list[Doc]) -> Doc:
+    return docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False, exclude=["user_data"])
 
 
 def count_by_text(nlp: Language, gold: Sequence[Doc], *, punctuation: bool = True) -> np.ndarray:
     """(text, metric, [right, predicted, gold])."""
-    pairs = zip(nlp.pipe(doc.text for doc in gold), gold, strict=True)
-    return np.stack([count_matches(predicted, reference, punctuation=punctuation) for predicted, reference in pairs])
+    return np.stack([count_matches(*pair, punctuation=punctuation) for pair in pair_with_pipeline(nlp, gold)])
 
 
 def paired_interval(ours: np.ndarray, theirs: np.ndarray, samples: int = 2000) -> np.ndarray:

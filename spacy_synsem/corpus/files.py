@@ -1,7 +1,9 @@
 """Text files in, with errors that say where."""
 
+import gzip
 import io
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +14,7 @@ import webencodings
 
 STANDARD_INPUT = Path("-")
 LONGEST_LINE = 1_000_000  # spaCy's own limit on a text
+ENCODING_ADVICE = " Name the file's encoding with --encoding."
 _BLOCK = 32_768
 _UNDECODED = regex.compile(r"[\udc80-\udcff]")
 
@@ -20,7 +23,21 @@ Line = tuple[int, str]
 
 class InputError(ValueError):
     def __init__(self, path: Path, line: int, cause: str) -> None:
-        super().__init__(f"{'standard input' if path == STANDARD_INPUT else path}, line {line}: {cause}")
+        super().__init__(path, line, cause)
+        self.path, self.line, self.cause = path, line, cause
+
+    def __str__(self) -> str:
+        return f"{'standard input' if self.path == STANDARD_INPUT else self.path}, line {self.line}: {self.cause}"
+
+
+def list_files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """The file itself, or all those under a folder but for hidden ones, in a fixed order."""
+    if not path.is_dir():
+        yield path
+    elif (folder := path.resolve()) not in above:  # a link may lead back up
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            if not child.name.startswith("."):
+                yield from list_files(child, (*above, folder))
 
 
 def read_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> Iterator[Line]:
@@ -28,35 +45,58 @@ def read_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> 
 
 
 def read_arriving_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> Iterator[Line | None]:
+    for line in scan_lines(path, encoding, advice=advice):
+        if isinstance(line, InputError):
+            raise line
+        yield line
+
+
+def scan_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> Iterator[Line | InputError | None]:
     """Numbered lines, with every kind of line ending as a line feed, and None where no more has arrived yet.
 
+    A bad line comes as an error in its place. Damage that leaves the rest unreadable is raised.
     The encoding is the one that a byte order mark names, or else `encoding`, or else UTF-8.
     """
     # Undecodable bytes come through as surrogates, so that the error can name their line.
     decoder = webencodings.IncrementalDecoder(encoding or "utf-8", "surrogateescape")
     newlines, number, pending = io.IncrementalNewlineDecoder(None, translate=True), 1, ""
-    is_file = path != STANDARD_INPUT
-    with io.FileIO(path if is_file else sys.stdin.fileno(), closefd=is_file) as source:
+    is_overlong = False  # the pending line, which has been reported
+    with _open(path) as source:
         while True:
-            block = source.read(_BLOCK)
             try:
+                block = source.read1(_BLOCK)
                 *lines, pending = (pending + newlines.decode(decoder.decode(block, not block), not block)).split("\n")
             except UnicodeDecodeError as error:
                 number += error.object[: error.start].decode(error.encoding).count("\n")
                 raise InputError(path, number, f"the text is not {error.encoding}: {error.reason}.{advice}") from None
-            for line in [f"{line}\n" for line in lines] + [pending] * (not block or len(pending) > LONGEST_LINE):
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise InputError(path, number, f"the file is cut short, or is not gzip: {error}.") from None
+            if is_overlong and lines:
+                lines, is_overlong = lines[1:], False
+            lines = [f"{line}\n" for line in lines]
+            if is_overlong:
+                pending = ""
+            elif pending and (not block or len(pending) > LONGEST_LINE):
+                lines, pending, is_overlong = [*lines, pending], "", True
+            for line in lines:
                 if found := _UNDECODED.search(line):
                     cause = f"byte 0x{ord(found[0]) & 0xFF:02X} is not {encoding or 'UTF-8'}.{advice}"
-                    raise InputError(path, number, cause)
-                if len(line) > LONGEST_LINE:
-                    raise InputError(path, number, f"the line is longer than the limit, {LONGEST_LINE:,} characters.")
-                if line:
+                    yield InputError(path, number, cause)
+                elif len(line) > LONGEST_LINE:
+                    yield InputError(path, number, f"the line is longer than the limit, {LONGEST_LINE:,} characters.")
+                else:
                     yield number, line
-                    number += 1
+                number += 1
             if not block:
                 return
             if len(block) < _BLOCK and not source.seekable():
                 yield None
+
+
+def _open(path: Path) -> io.BufferedIOBase:
+    if path == STANDARD_INPUT:
+        return open(sys.stdin.fileno(), "rb", closefd=False)
+    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from html import escape
 from typing import Any
 
 from spacy import displacy
@@ -23,7 +24,8 @@ def conllu(analysed: Analysed) -> Iterator[str]:
     writer = ConlluWriter()
     for doc, record in analysed:
         is_same = record.block and len(record.block.rows) == len(doc)  # and not if words were joined
-        yield reannotate(record.block, doc) if record.block and is_same else writer.format(doc)
+        origin = str(record.origin or "")
+        yield reannotate(record.block, doc, origin) if record.block and is_same else writer.format(doc, origin)
 
 
 def words(analysed: Analysed) -> Iterator[str]:
@@ -36,7 +38,8 @@ def tagged(analysed: Analysed) -> Iterator[str]:
 
 def jsonl(analysed: Analysed) -> Iterator[str]:
     for doc, record in analysed:
-        sentences = [_describe(sentence) for sentence in _sentences(doc)]
+        origin = record.origin._asdict() if record.origin else {}
+        sentences = [origin | _describe(sentence) for sentence in _sentences(doc)]
         if sentences or record.fields:
             fields = record.fields or {"text": doc.text}
             yield json.dumps(fields | {ANALYSIS_FIELD: sentences}, ensure_ascii=False) + "\n"
@@ -44,7 +47,8 @@ def jsonl(analysed: Analysed) -> Iterator[str]:
 
 def html(analysed: Analysed) -> Iterator[str]:
     yield _PAGE
-    for doc, _ in analysed:
+    for doc, record in analysed:
+        caption = f"<figcaption>{escape(str(record.origin))}</figcaption>" if record.origin else ""
         for sentence in _sentences(doc):
             described = _describe(sentence)["words"]
             arcs = [
@@ -63,7 +67,8 @@ def html(analysed: Analysed) -> Iterator[str]:
                 "settings": {"lang": "zh", "direction": "ltr"},
             }
             # displaCy escapes the words.
-            yield f"<figure>{displacy.render(tree, manual=True, jupyter=False, options=_TREE_OPTIONS)}</figure>\n"
+            drawn = displacy.render(tree, manual=True, jupyter=False, options=_TREE_OPTIONS)
+            yield f"<figure>{drawn}{caption}</figure>\n"
     yield "</body></html>\n"
 
 
@@ -79,7 +84,8 @@ def _one_sentence_a_line(analysed: Analysed, show: Callable[[Token], str]) -> It
             for sentence in _sentences(doc)
         ]
         if lines or isinstance(record.text, Doc):  # with one sentence a line, the lines stay in step
-            yield "\n".join(lines) + "\n"
+            prefix = f"{record.origin}\t" if record.origin else ""
+            yield "".join(f"{prefix}{line}\n" for line in lines or [""])
 
 
 def _describe(sentence: Span) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterable
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.lang.lex_attrs import is_punct
+from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 METRICS = ("sents_f", "words_f", "upos_f", "xpos_f", "uas_f", "las_f")
@@ -19,11 +20,15 @@ def count_matches(predicted: Doc, reference: Doc, *, punctuation: bool = True) -
     return np.array(
         [
             (len(ours[metric] & gold[metric]), len(ours[metric]), len(gold[metric]))
-            if metric not in _NEEDS or reference.has_annotation(_NEEDS[metric])
+            if is_annotated(reference, metric)
             else (0, 0, 0)
             for metric in METRICS
         ]
     )
+
+
+def is_annotated(doc: Doc, metric: str) -> bool:
+    return metric not in _NEEDS or doc.has_annotation(_NEEDS[metric], require_complete=metric == "sents_f")
 
 
 def f_scores(counts: np.ndarray) -> np.ndarray:
@@ -42,23 +47,34 @@ def named_scores(counts: np.ndarray) -> dict[str, float | None]:
     return {m: float(f) if gold else None for m, f, gold in zip(METRICS, f_scores(counts), counts[:, 2], strict=True)}
 
 
-def _items(doc: Doc, punctuation: bool) -> dict[str, set[Hashable]]:
-    """What each metric counts. As in UD's scorer, offsets skip white space and relations lose their subtype."""
+def word_spans(doc: Doc) -> dict[int, tuple[int, int]]:
+    """By token. As in UD's scorer, offsets skip white space."""
     spans, offset = {}, 0
     for token in doc:
         if length := len("".join(token.text.split())):
             spans[token.i] = (offset, offset + length)
             offset += length
+    return spans
+
+
+def relation_of(token: Token) -> str:
+    """As in UD's scorer, without its subtype."""
+    return token.dep_.lower().partition(":")[0]
+
+
+def _items(doc: Doc, punctuation: bool) -> dict[str, set[Hashable]]:
+    """What each metric counts."""
+    spans = word_spans(doc)
     items: dict[str, set[Hashable]] = {metric: set() for metric in METRICS}
     for index, span in spans.items():
         token = doc[index]
         items["words_f"].add(span)
         items["upos_f"].add((span, token.pos))
         items["xpos_f"].add((span, token.tag))
-        if punctuation or not token.is_punct:
+        if punctuation or not is_punct(token.text):  # `token.is_punct` needs a language's vocabulary
             arc = (span, spans.get(token.head.i))
             items["uas_f"].add(arc)
-            items["las_f"].add((arc, token.dep_.lower().partition(":")[0]))
+            items["las_f"].add((arc, relation_of(token)))
     if doc.has_annotation("SENT_START"):
         for sentence in doc.sents:
             if own := [spans[token.i] for token in sentence if token.i in spans]:

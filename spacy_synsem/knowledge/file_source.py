@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 from ..corpus.brackets import read_trees
 from ..corpus.conllu_reader import read_conllu
 from ..corpus.files import InputError, read_lines
-from .facts import CONSTITUENTS, KINDS, Facts
+from .facts import KINDS, Facts
 from .ltp_output import facts_of_ltp
 from .pipeline_source import facts_of_doc
 
@@ -61,12 +61,11 @@ def _read_conllu(path: Path) -> Iterator[Stored]:
 
 
 def _read_trees(path: Path) -> Iterator[Stored]:
-    for leaves in read_trees(path):
-        facts = Facts()
-        for leaf, span in zip(leaves, pairwise([0, *accumulate(len(leaf.word) for leaf in leaves)]), strict=True):
-            if phrase := next((phrase for phrase in leaf.phrases if phrase in CONSTITUENTS), None):
-                facts.constituents.append((*span, phrase))
-        yield "".join(leaf.word for leaf in leaves), facts
+    for tree in read_trees(path, read_lines(path)):
+        words, labels = zip(*((leaf.word, label) for leaf, label in tree.leaves()), strict=True)
+        spans = pairwise([0, *accumulate(map(len, words))])
+        labelled = [(*span, label) for span, label in zip(spans, labels, strict=True) if label]
+        yield "".join(words), Facts(constituents=labelled)
 
 
 def _read_ltp(path: Path) -> Iterator[Stored]:

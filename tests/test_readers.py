@@ -1,0 +1,171 @@
+import gzip
+import random
+
+import pytest
+from spacy.vocab import Vocab
+
+from spacy_synsem.cli.corpora import FORMATS
+from spacy_synsem.cli.main import main
+from spacy_synsem.corpus.docbin import read_docs
+from spacy_synsem.corpus.readers import read_corpus
+from spacy_synsem.corpus.splits import PARTS, SPLITS, file_numbers
+from spacy_synsem.knowledge.stored import KEY
+from spacy_synsem.nn.transitions import projectivize
+
+from .helpers import TEXTS, TOY, analysis, assert_one_tree_a_sentence, gold_analyses
+
+SAMPLES = {name: TOY.with_suffix(f".{name}").read_text(encoding="utf-8") for name in FORMATS}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, format, name="corpus", encoding=None):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_corpus([tmp_path / name], Vocab(), format, encoding)
+
+    return run
+
+
+def shown(doc, *names):
+    return " ".join("/".join(str(getattr(token, name)) for name in ("text", *names)) for token in doc)
+
+
+def test_pku_drops_line_ids_and_the_brackets_of_compounds(read):
+    docs = read(SAMPLES["pku"], "pku")
+    assert [shown(doc, "tag_") for doc in docs] == [
+        "我/r 喜欢/v 音乐/n 。/w 火车/n 到/v 了/y 。/w",
+        "她/r 在/p 城南/s 儿童/n 图书馆/n 看/v 书/n 。/w",
+        "[/w １/２/m ]/w //w 为/p 省/n 音乐/n 学院/n 附中/j",
+    ]
+    assert docs[0].text == "我喜欢音乐。火车到了。" and not docs[0].has_annotation("SENT_START")
+
+
+def test_word_tag_and_sighan(read):
+    assert shown(read(SAMPLES["word_tag"], "word_tag")[1], "tag_") == "New/NR York/NR 的/DEG my_file/NN _/PU"
+    assert [doc.text for doc in read(SAMPLES["sighan"], "sighan")] == ["我喜欢音乐。", "她住在New York。"]
+
+
+def test_conllx_has_no_spaces_and_may_have_two_roots(read):
+    first, second = read(SAMPLES["conllx"], "conllx")
+    assert first.text == "我喜欢音乐。"
+    assert (
+        shown(first, "pos_", "tag_", "head", "dep_")
+        == "我//PN/喜欢/SUB 喜欢//VV/喜欢/ROOT 音乐//NN/喜欢/OBJ 。//PU/喜欢/P"
+    )
+    assert shown(second, "tag_", "head", "dep_") == "好/V/好/ROOT 走/V/好/dep"
+    assert [analysis(doc) for doc in read(SAMPLES["conllu"], "conllx")] == gold_analyses()
+
+
+def test_conllu_that_marks_no_spacing_does_not_give_its_words_away(read):
+    assert [doc.text for doc in read(SAMPLES["conllu"].replace("SpaceAfter=No", "_"), "conllu")] == TEXTS
+    spaced = "# text = 好 吧\n1\t好" + "\t_" * 8 + "\n2\t吧" + "\t_" * 8
+    assert read(spaced, "conllu")[0].text == "好 吧"
+
+
+def test_ctb_loses_its_markup_and_empty_elements_and_gains_heads(read):
+    docs = read(SAMPLES["ctb"], "ctb")
+    assert [shown(doc, "tag_", "head", "dep_") for doc in docs] == [
+        "火车/NN/到/nsubj 到/VV/到/ROOT 了/AS/到/aux",
+        "她/PN/看/nsubj 在/P/看/nmod:prep 图书馆/NN/里/lobj 里/LC/在/pobj 看/VV/看/ROOT 老师/NN/买/nsubj 买/VV/书/acl "
+        "的/DEC/买/mark 书/NN/看/dobj 。/PU/看/punct",
+        "京/NR/好/nsubj </PU/好/punct 好/VA/好/ROOT (/PU/好/punct >/PU/好/punct",
+    ]
+    assert shown(docs[0], "pos_") == "火车/NOUN 到/VERB 了/PART"
+    labels = [(docs[1].text[start:end], label) for start, end, label in docs[1].user_data[KEY]["constituents"]]
+    assert labels[:5] == [("她", "NP"), ("在", "PP"), ("图书馆", "NP"), ("里", "LCP"), ("看", "VP")]
+
+
+def test_any_bracketing_gives_one_projective_tree(read):
+    chance, labels = random.Random(0), "IP VP NP-SBJ PP DP PRN CP XX PU VV NN M P"
+
+    def tree(depth):
+        inside = " ".join(tree(depth - 1) for _ in range(chance.randint(1, 3))) if depth > chance.random() * 4 else "书"
+        return f"({chance.choice(labels.split())} {inside})"
+
+    trees = [tree(5) for _ in range(100)]
+    for text, doc in zip(trees, read("\n".join(trees), "ctb"), strict=True):
+        assert len(doc) == text.count("书") and len(list(doc.sents)) == 1
+        for token in doc:
+            token.lemma = token.orth
+        assert_one_tree_a_sentence(doc)
+        assert projectivize(heads := [token.head.i for token in doc]) == heads
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_files_as_people_save_them(read, format):
+    clean = SAMPLES[format]
+    expected = [analysis(doc) for doc in read(clean, format)]
+    for docs in (
+        read(clean.replace("\n", " \r\n").encode("utf-8-sig"), format),
+        read(("\n\n" + clean.rstrip()).encode("utf-16"), format),
+        read(clean.encode("gb18030"), format, encoding="gb18030"),
+        read(gzip.compress(clean.encode()), format, "corpus.gz"),
+    ):
+        assert [analysis(doc) for doc in docs] == expected
+
+
+@pytest.mark.parametrize(
+    ("format", "content", "message"),
+    [
+        ("pku", "好/a\n我/r 喜欢", "line 2: expected word/tag, found '喜欢'"),
+        ("pku", "我/r喜欢/v", "line 1: .* has two tags"),
+        ("pku", "[城南/s 图书馆/n", "line 1: a compound opens with"),
+        ("pku", "图书馆/n]nt", "line 1: .* closes a compound"),
+        ("word_tag", "我_PN 喜欢_", "line 1: expected word_tag"),
+        ("sighan", "好\n好".encode("gb18030"), "line 1: byte 0xBA is not UTF-8. .* --encoding"),
+        ("conllx", "1\t我\t_\tPN", "line 1: expected 10 columns"),
+        ("conllx", "1\t我\t_\tN\tN\t_\t2\tx\n2\t书\t_\tN\tN\t_\t1\tx", "line 1: .* cycle"),
+        ("ctb", "<S ID=1>\n( (NP (NN 书))\n</S>", "line 3: '</S>' has no tag"),
+        ("ctb", "\n( (NP (NN 书))\n( (NP (NN 书)))", "line 2: the tree that opens here is still open on line 3"),
+        ("ctb", "(NP (NN 书 (NN 书)))", "line 1: a bracket is missing after the word '书'"),
+        ("ctb", "(NP (NN 书) (NN))", r"line 1: the bracket \(NN\) holds no word"),
+        ("ctb", "(NP " * 201, "line 1: brackets are nested more than 200 deep"),
+        ("ctb", "(NP" + " (NN 书)" * 2001 + ")", "line 1: the sentence has 2,001 characters"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) and value.isascii() else "",
+)
+def test_errors_name_the_file_line_and_cause(read, format, content, message):
+    with pytest.raises(ValueError, match=f"corpus, {message}"):
+        read(content, format)
+
+
+def test_the_deepest_tree_that_is_allowed_is_read(read):
+    assert read("(NP " * 199 + "(NN 书)" + ")" * 199, "ctb")[0].text == "书"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_damaged_files_are_read_or_refused_with_a_line(read, format):
+    chance, refused = random.Random(0), 0
+    for _ in range(150):
+        content = bytearray(SAMPLES[format].encode())
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(content))
+            content[at : at + chance.randint(0, 3)] = bytes(
+                chance.choices(b"\t\n _/()[]<>0-#\0", k=chance.randint(0, 2))
+            )
+        try:
+            assert all(len(doc) for doc in read(bytes(content), format))
+        except ValueError as error:
+            assert "corpus, line" in str(error)
+            refused += 1
+    assert 0 < refused < 150
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_no_file_is_in_two_parts(split):
+    parts = [file_numbers(split, part) for part in PARTS]
+    assert sum(map(len, parts)) == len(set().union(*parts))
+
+
+def test_convert_splits_the_treebank_or_writes_nothing(tmp_path, capsys):
+    (folder := tmp_path / "bracketed").mkdir()
+    for number, word in [("001", "一"), ("0400", "二"), ("301", "三"), ("271", "(")]:
+        (folder / f"chtb_{number}.fid").write_text(f"<S ID=1>\n( (NP (CD {word})) )\n</S>\n", encoding="utf-8")
+    command = ["convert", str(folder), "--split", "ctb5", "-o", str(tmp_path / "out")]
+    assert main(command) == 1 and "chtb_271.fid, line 2" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+    (folder / "chtb_271.fid").write_text("(NP (CD 四))", encoding="utf-8")
+    assert main(command) == 0
+    parts = [list(read_docs(tmp_path / "out" / f"{part}.spacy", Vocab())) for part in PARTS]
+    assert [[doc.text for doc in docs] for docs in parts] == [["一", "二"], ["三"], ["四"]]
+    assert parts[1][0].user_data[KEY] == {"constituents": ((0, 1, "NP"),)}
