@@ -5,11 +5,11 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-import spacy
 from spacy.util import minibatch
 from weasel.util import get_checksum
 
 from spacy_synsem.corpus.evaluation import read_gold
+from spacy_synsem.pipeline.loading import load_pipeline
 
 from .label_files import teacher_of, write_labels
 from .raw_text import choose_sentences, read_passages
@@ -27,8 +27,6 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=1, help="processes; on a CPU, one a core is fastest")
     parser.add_argument("--gpu-id", type=int, default=-1)
     options = parser.parse_args()
-    if options.gpu_id >= 0:
-        spacy.require_gpu(options.gpu_id)
     teacher = get_checksum(options.teacher / "seq2action_parser" / "model")
     for path in options.output.glob("*.npz"):
         if teacher_of(path) != teacher:
@@ -40,7 +38,7 @@ def main() -> None:
     }
     missing = {path: shard for path, shard in paths.items() if not path.exists()}
     texts = (excerpt.text for shard in missing.values() for excerpt in shard)
-    docs = spacy.load(options.teacher).pipe(texts, batch_size=400, n_process=options.jobs)
+    docs = load_pipeline(options.teacher, gpu_id=options.gpu_id).pipe(texts, batch_size=400, n_process=options.jobs)
     for path, shard in missing.items():
         write_labels(path, shard, list(islice(docs, len(shard))), teacher)
         print(f"{path} of {len(shards)}: {sum(len(excerpt.text) for excerpt in shard):,} characters", flush=True)

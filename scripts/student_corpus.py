@@ -6,10 +6,10 @@ from pathlib import Path
 
 import spacy
 
-from spacy_synsem.corpus.annotating import add_facts
 from spacy_synsem.corpus.docbin import read_docs, write_docs
 from spacy_synsem.knowledge.facts import KINDS
 from spacy_synsem.knowledge.sources import Sources
+from spacy_synsem.training.annotating import add_facts
 
 from .label_files import read_labels
 from .raw_text import read_passages

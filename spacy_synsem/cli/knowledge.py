@@ -23,9 +23,9 @@ def run(options: Namespace) -> None:
     from spacy.cli._util import parse_config_overrides
     from spacy.vocab import Vocab
 
-    from ..corpus.annotating import add_drafts, add_facts
     from ..corpus.docbin import read_docs, write_docs
     from ..knowledge.sources import DRAFT, Sources
+    from ..training.annotating import add_drafts, add_facts
 
     names = {kind: getattr(options, kind) or options.source for kind in KINDS}
     drafted = [kind for kind in KINDS if names[kind] == DRAFT]

@@ -5,9 +5,16 @@ import os
 import sys
 from collections.abc import Sequence
 
-from . import convert, evaluate, knowledge, parse
+from . import convert, evaluate, finetune, knowledge, parse, train
 
-COMMANDS = {"parse": parse, "convert": convert, "knowledge": knowledge, "evaluate": evaluate}
+COMMANDS = {
+    "parse": parse,
+    "convert": convert,
+    "knowledge": knowledge,
+    "evaluate": evaluate,
+    "train": train,
+    "finetune": finetune,
+}
 _CLOSED_PIPE, _INTERRUPTED = 141, 130  # as a shell reports those signals
 
 
@@ -18,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command.add_arguments(commands.add_parser(name, help=command.__doc__, description=command.__doc__))
     options = parser.parse_args(arguments)
     try:
-        COMMANDS[options.command].run(options)
+        status = COMMANDS[options.command].run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes standard output again as it exits, and would report that failure.
@@ -30,4 +37,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         print(f"synsem: {' '.join(cause.split())}", file=sys.stderr)
         return 1
-    return 0
+    return status or 0

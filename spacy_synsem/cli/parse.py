@@ -1,15 +1,16 @@
-"""Analyse text, and write the result to standard output."""
+"""Analyse text, and write the result to standard output, or as shards into a folder."""
 
 import sys
-import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..corpus.files import STANDARD_INPUT, read_arriving_lines
-from .loading import add_pipeline_arguments, load_pipeline
+from ..corpus.files import ENCODING_ADVICE, STANDARD_INPUT, list_files, read_arriving_lines
+from ..jobs.settings import Formats, Recipe
+from .corpora import positive
+from .pipelines import add_pipeline_arguments
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -17,9 +18,12 @@ if TYPE_CHECKING:
 
     from ..corpus.records import Record
 
+INPUT_LEFT_OUT = 3  # the exit status of a job that finished all but some bad files or records
+_PROBLEMS_SHOWN = 5  # of each shard
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="*", type=Path, metavar="FILE", help="none or - is standard input")
+    parser.add_argument("inputs", nargs="*", type=Path, metavar="FILE", help="or folder; none or - is standard input")
     parser.add_argument(
         "--input",
         choices=["text", "sentences", "words", "conllu", "jsonl"],
@@ -33,41 +37,50 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dict-encoding", metavar="ENCODING", help="of the dictionaries (UTF-8)")
     parser.add_argument("--long-words", action="store_true", help="join affixes and the parts of names")
     add_pipeline_arguments(parser)
+    job = parser.add_argument_group("large jobs")
+    job.add_argument("--output", "-o", type=Path, metavar="FOLDER", help="write shards here; run again to resume")
+    job.add_argument("--shard-size", type=positive, metavar="N", help=f"in input characters ({Formats.shard_size:,})")
+    job.add_argument("--replace", action="store_true", help="redo shards whose input, pipeline or options changed")
+    workers = job.add_mutually_exclusive_group()
+    workers.add_argument("--jobs", "-j", type=positive, metavar="N", help="local processes, one core each (1)")
+    workers.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster")
 
 
-def run(options: Namespace) -> None:
-    options.inputs = options.inputs or [STANDARD_INPUT]
-    for path in (*options.inputs, *options.dict):
+def run(options: Namespace) -> int | None:
+    inputs = options.inputs or [STANDARD_INPUT]
+    for path in (*inputs, *options.dict):
         if path != STANDARD_INPUT:
             path.stat()  # before the slow part, and before any output
-    nlp = load_pipeline(options)
-    _add_dictionaries(nlp, options)
-    if options.long_words and "synsem_long_words" not in nlp.pipe_names:
-        nlp.add_pipe("synsem_long_words")
+    # Absolute paths, since a worker has its own working folder.
+    is_folder = Path(options.pipeline, "config.cfg").is_file()
+    recipe = Recipe(
+        str(Path(options.pipeline).absolute()) if is_folder else options.pipeline,
+        tuple(options.disable),
+        options.gpu_id,
+        tuple(path.absolute() for path in options.dict),
+        options.dict_encoding,
+        options.long_words,
+    )
+    size = options.shard_size or Formats.shard_size
+    formats = Formats(options.input, options.field, options.encoding, options.format, size)
+    if options.output:
+        return _run_job(inputs, recipe, formats, options)
+    if options.jobs or options.scheduler or options.shard_size or options.replace:
+        raise ValueError("--jobs, --scheduler, --shard-size and --replace need a folder for the shards: --output.")
 
-    from ..corpus import formats
+    from ..corpus import formats as writers
 
-    for piece in getattr(formats, options.format)(_analyse(nlp, options)):
+    files = [file for path in inputs for file in list_files(path)]
+    for piece in getattr(writers, formats.format)(_analyse(recipe.load(), files, formats)):
         sys.stdout.buffer.write(piece.encode())
+    return None
 
 
-def _add_dictionaries(nlp: "Language", options: Namespace) -> None:
-    from ..pipeline.tokenizer import AtomTokenizer
-
-    with warnings.catch_warnings(record=True) as notes:
-        for path in options.dict:
-            if not isinstance(nlp.tokenizer, AtomTokenizer):
-                raise ValueError(f"The pipeline {options.pipeline!r} takes no dictionary.")
-            nlp.tokenizer.load_words(path, encoding=options.dict_encoding)
-    for note in notes:
-        print(f"synsem: {note.message}", file=sys.stderr)
-
-
-def _analyse(nlp: "Language", options: Namespace) -> Iterator[tuple["Doc", "Record"]]:
+def _analyse(nlp: "Language", files: list[Path], formats: Formats) -> Iterator[tuple["Doc", "Record"]]:
     """Analyses in batches, but all that has arrived is answered before more is waited for."""
     from tqdm import tqdm
 
-    records = chain.from_iterable(_read(nlp, path, options) for path in options.inputs)
+    records = chain.from_iterable(_read(nlp, path, formats) for path in files)
     is_watched = sys.stderr.isatty() and not sys.stdout.isatty()
     with tqdm(unit=" characters", unit_scale=True, delay=2, disable=not is_watched) as progress:
         for first in filter(None, records):
@@ -78,8 +91,28 @@ def _analyse(nlp: "Language", options: Namespace) -> Iterator[tuple["Doc", "Reco
             sys.stdout.flush()
 
 
-def _read(nlp: "Language", path: Path, options: Namespace) -> Iterator["Record | None"]:
+def _read(nlp: "Language", path: Path, formats: Formats) -> Iterator["Record | None"]:
     from ..corpus.records import RecordReader
 
-    lines = read_arriving_lines(path, options.encoding, advice=" Name the file's encoding with --encoding.")
-    return getattr(RecordReader(nlp, path, options.field), options.input)(lines)
+    lines = read_arriving_lines(path, formats.encoding, advice=ENCODING_ADVICE)
+    return getattr(RecordReader(nlp, path, formats.field), formats.input)(lines)
+
+
+def _run_job(inputs: list[Path], recipe: Recipe, formats: Formats, options: Namespace) -> int | None:
+    from ..jobs.pieces import name_inputs
+    from ..jobs.pools import dask_pool, local_pool
+    from ..jobs.running import run_job
+
+    if STANDARD_INPUT in inputs:
+        raise ValueError("--output needs files or folders, since standard input cannot be read again to resume.")
+    named = name_inputs(inputs, options.output)
+    with dask_pool(options.scheduler) if options.scheduler else local_pool(options.jobs or 1) as pool:
+        written, kept, reports = run_job(named, options.output, recipe, formats, pool, replace=options.replace)
+    for report in reports:
+        with report.open(encoding="utf-8") as problems:
+            sys.stderr.writelines(f"synsem: {problem}" for problem in islice(problems, _PROBLEMS_SHOWN))
+            if more := sum(1 for _ in problems):
+                print(f"synsem: {more:,} more in {report}", file=sys.stderr)
+    left_out = " Input was left out: the .errors files list it." if reports else ""
+    print(f"Shards in {options.output}: {written:,} written, {kept:,} kept from before.{left_out}", file=sys.stderr)
+    return INPUT_LEFT_OUT if reports else None

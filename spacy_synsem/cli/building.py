@@ -1,0 +1,75 @@
+"""What `train` and `finetune` share: their corpora, and the wheel that they end in."""
+
+import shutil
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import regex
+
+from .corpora import add_corpus_arguments, files_of, read
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+    from ..corpus.report import Report
+
+
+def add_building_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", type=Path, metavar="CORPUS", help="files or folders to train on")
+    parser.add_argument("--output", "-o", type=Path, required=True, help="a new or empty folder")
+    parser.add_argument("--name", type=_name, default="custom", help="the package is zh_NAME (custom)")
+    parser.add_argument("--version", type=_version, default="0.1.0", help="the package's (0.1.0)")
+    parser.add_argument("--test", type=Path, nargs="+", metavar="CORPUS", help="to score the result on")
+    parser.add_argument("--gpu-id", type=int, default=-1, help="the GPU to use; -1 is the CPU")
+    add_corpus_arguments(parser)
+
+
+def read_parts(options: Namespace, **more: list[Path] | None) -> dict[str, list["Doc"]]:
+    """Train, test and any others. Whatever could fail after hours of training is checked here."""
+    if options.output.exists() and any(options.output.iterdir()):
+        raise ValueError(f"{options.output} is not empty. Name a new folder with --output.")
+    if not find_spec("build"):
+        raise ImportError("Building a wheel needs the train extra: pip install 'spacy-synsem[train]'.")
+
+    from spacy.vocab import Vocab
+
+    vocab, parts = Vocab(), {}
+    for part, named in {"train": None, "test": options.test, **more}.items():
+        paths = named or (files_of(options, options.inputs, part) if options.split or part == "train" else None)
+        parts[part] = read(options, paths, vocab) if paths else []
+    return parts
+
+
+def score(nlp: "Language", gold: list["Doc"], training: list["Doc"]) -> "Report":
+    """Each Doc is a text of its own, as in the papers."""
+    from ..corpus.evaluation import pair_with_pipeline
+    from ..corpus.report import Report
+
+    return Report.of(pair_with_pipeline(nlp, gold), training)
+
+
+def deliver(nlp: "Language", options: Namespace, report: "Report | None", documents: dict[str, str]) -> None:
+    from ..training.packaging import build_package, describe
+
+    describe(nlp, options.name, options.version, report.scores if report else {})
+    options.output.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(options.output / "pipeline")
+    with TemporaryDirectory() as folder:
+        wheel = shutil.move(build_package(nlp, Path(folder), documents), options.output)
+    print(f"Wrote the pipeline to {options.output / 'pipeline'}, and its wheel to {wheel}")
+
+
+def _name(text: str) -> str:
+    if not regex.fullmatch(r"[a-z0-9]+(?:_[a-z0-9]+)*", text):
+        raise ArgumentTypeError(f"expected lower-case letters and digits, joined by underscores, found {text!r}")
+    return text.removeprefix("zh_")
+
+
+def _version(text: str) -> str:
+    if not regex.fullmatch(r"[0-9]+(?:\.[0-9]+)*", text):
+        raise ArgumentTypeError(f"expected numbers joined by dots, found {text!r}")
+    return text

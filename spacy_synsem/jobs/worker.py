@@ -1,0 +1,60 @@
+"""What runs on a worker, which loads the pipeline once and keeps it."""
+
+import hashlib
+import threading
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..corpus.files import InputError
+from .pieces import Piece
+from .settings import Formats, Recipe
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have several threads
+
+
+class Shard(NamedTuple):
+    output: bytes
+    problems: list[str]
+
+
+def identify(recipe: Recipe, job: str) -> str:
+    with _ONE_AT_A_TIME:
+        return _load(recipe, job)[1]
+
+
+def analyse(recipe: Recipe, job: str, fingerprint: str, formats: Formats, piece: Piece) -> Shard:
+    from ..corpus import formats as writers
+    from ..corpus.records import RecordReader
+
+    with _ONE_AT_A_TIME:
+        nlp, own = _load(recipe, job)
+        if own != fingerprint:
+            raise ValueError("A worker has another pipeline, dictionary, library version or kind of processor.")
+        # Otherwise the vocabulary would keep every word that it has ever seen.
+        with nlp.memory_zone():
+            read = getattr(RecordReader(nlp, Path(piece.input), formats.field, traced=True), formats.input)
+            records, problems = [], list(piece.problems)
+            for lines in piece.records:
+                try:
+                    records += list(read(lines))
+                except InputError as error:
+                    problems.append((error.line, error.cause))
+            analysed = nlp.pipe(((record.text, record) for record in records), as_tuples=True)
+            output = b"".join(text.encode() for text in getattr(writers, formats.format)(analysed))
+    return Shard(output, [str(InputError(Path(piece.input), *problem)) for problem in sorted(problems)])
+
+
+@lru_cache(maxsize=1)
+def _load(recipe: Recipe, job: str) -> tuple["Language", str]:
+    """The pipeline and its fingerprint. A cluster outlives a job, and the next one may find other files there."""
+    from ..compiled.loading import load_core
+
+    nlp, core = recipe.load(), load_core()
+    # Two builds of the core, or two devices, can decide a near tie differently.
+    setting = (version("spacy-synsem"), core and core.__name__, recipe.gpu_id >= 0, nlp.pipe_names)
+    return nlp, hashlib.sha256(repr(setting).encode() + nlp.to_bytes(exclude=["vocab", "meta.json"])).hexdigest()

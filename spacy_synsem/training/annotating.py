@@ -1,0 +1,67 @@
+"""Storing knowledge in a training corpus."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from spacy.cli.train import train
+from spacy.tokens import Doc
+
+from ..corpus.docbin import write_docs
+from ..corpus.scoring import is_annotated
+from ..knowledge.facts import Facts
+from ..knowledge.sources import Sources
+from ..knowledge.stored import store_facts
+from ..pipeline.reading import read_layout, read_sentences
+
+FOLDS = 2
+
+
+def add_facts(docs: Sequence[Doc], sources: Sources) -> None:
+    places = [
+        (number, int(sentence.offsets[0]), int(sentence.offsets[-1]) + 1)
+        for number, doc in enumerate(docs)
+        for sentence in read_sentences(doc)
+    ]
+    texts = [doc.text for doc in docs]
+    for name, kinds in sources.kinds_by_source().items():
+        gathered = [Facts() for _ in docs]
+        found = sources.ask(name, kinds, [texts[number][start:end] for number, start, end in places])
+        for (number, start, _), facts in zip(places, found, strict=True):
+            gathered[number].extend(facts, start)
+        for doc, facts in zip(docs, gathered, strict=True):
+            store_facts(doc, facts, kinds)
+
+
+def add_drafts(docs: Sequence[Doc], kinds: Sequence[str], config: Path, overrides: Mapping[str, Any], gpu: int) -> None:
+    """Draft each fold with a parser trained on the others.
+
+    A parser's drafts of its own training text are nearly perfect, and a tagger would learn to copy them.
+    """
+    trees, others = [doc for doc in docs if has_tree(doc)], [doc for doc in docs if not has_tree(doc)]
+    if len(trees) < FOLDS:
+        raise ValueError(f"Drafting needs a corpus of at least {FOLDS} Docs with trees.")
+    for fold in range(FOLDS):
+        with TemporaryDirectory() as name:
+            folder, held_out = Path(name), trees[fold::FOLDS]
+            write_docs((doc for number, doc in enumerate(trees) if number % FOLDS != fold), folder / "train.spacy")
+            write_docs(held_out[:100], folder / "dev.spacy")
+            paths = {"paths.train": str(folder / "train.spacy"), "paths.dev": str(folder / "dev.spacy")}
+            train(config, folder, use_gpu=gpu, overrides={**overrides, **paths})
+            sources = Sources(**dict.fromkeys(kinds, f"pipeline:{folder / 'model-last'}"))
+            add_facts(held_out + others[fold::FOLDS], sources)
+
+
+def split_paragraphs(docs: Iterable[Doc]) -> list[Doc]:
+    """Docs whose sentences are not marked, cut where the pipeline will cut them. Sentences batch with less padding."""
+    split = []
+    for doc in docs:
+        openers = [0] if doc.user_data or is_annotated(doc, "sents_f") else read_layout(doc).openers
+        split += [doc[a:b].as_doc() for a, b in pairwise([*openers, len(doc)])] if len(openers) > 1 else [doc]
+    return split
+
+
+def has_tree(doc: Doc) -> bool:
+    return doc.has_annotation("DEP")
