@@ -2,7 +2,9 @@
 
 import argparse
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import spacy
 import spacy_pkuseg
@@ -38,12 +40,18 @@ def train_segmenter(corpora: dict[str, list[Doc]], folder: Path, passes: int) ->
     return folder / "pkuseg"
 
 
+@spacy.registry.callbacks("without_pkuseg_word_list")
+def without_word_list() -> Callable[[Any], None]:
+    """pkuseg joins words by a list of its own, which follows another standard."""
+    return lambda nlp: setattr(nlp.tokenizer.pkuseg_seg.postprocesser, "do_process", False)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("train", "dev", "test", "output"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--segmenter-passes", type=int, default=20)
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--segmenter-passes", type=int, default=10)
+    parser.add_argument("--steps", type=int, default=2000)
     options = parser.parse_args()
     # Several sentences to a Doc, since the stock parser also has to learn where sentences end.
     corpora = {"train": simplified(read_gold(options.train, 5)), "dev": read_gold(options.dev, 5)}
@@ -56,6 +64,7 @@ def main() -> None:
     config = init_config(lang="zh", pipeline=["tagger", "morphologizer", "parser"], optimize="efficiency")
     config["nlp"]["tokenizer"]["segmenter"] = "pkuseg"
     config["initialize"]["tokenizer"] = {"pkuseg_model": str(segmenter), "pkuseg_user_dict": os.devnull}
+    config["initialize"]["after_init"] = {"@callbacks": "without_pkuseg_word_list"}
     config["paths"].update({split: str(options.output / f"{split}.spacy") for split in corpora})
     config["training"].update(max_steps=options.steps, eval_frequency=options.steps // 4)
     config.to_disk(options.output / "stock.cfg")
