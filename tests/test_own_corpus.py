@@ -16,7 +16,7 @@ from spacy_synsem.text.sentence import Tag
 from spacy_synsem.training.finetuning import finetune
 from spacy_synsem.training.from_scratch import train_pipeline
 
-from .helpers import TEXTS, TOY, analysis, gold_analyses, random_texts
+from .helpers import ROOT, TEXTS, TOY, analysis, gold_analyses, random_texts
 
 TINY = {"components.synsem_encoder.model.units": 16, "components.synsem_encoder.model.depth": 1}
 CORRECTED = """\
@@ -66,6 +66,13 @@ def test_a_mix_trains_the_parser_on_its_trees_and_the_tagger_on_everything(tmp_p
     nlp = train_pipeline([*trees, bare] * 2, [*trees, bare], tmp_path, steps=100, overrides=TINY)
     assert [analysis(doc) for doc in nlp.pipe(TEXTS[:3])] == gold_analyses()[:3]
     assert words(nlp(bare.text)) == words(bare)
+
+
+def test_a_transformer_trains_from_its_config_and_takes_new_tags(tiny_bert, tmp_path):
+    docs, overrides = read("conllu"), {"components.synsem_encoder.model.name": str(tiny_bert)}
+    train_pipeline(docs, docs, tmp_path, config_path=ROOT / "configs" / "trf.cfg", steps=2, overrides=overrides)
+    nlp = finetune(str(tmp_path / "model-best"), read("word_tag")[:1], epochs=1)
+    assert [token.tag_ for token in nlp(TEXTS[0])[:3]] == ["PN", "VV", "NN"]
 
 
 @pytest.mark.parametrize("command", ["train", "finetune"])

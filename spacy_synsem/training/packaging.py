@@ -14,12 +14,12 @@ _CONTINUING_RATE = 0.0005  # for users who call nlp.update
 
 def describe(nlp: Language, name: str, version: str, scores: Mapping[str, float | None]) -> None:
     """Fill in the meta, and take the training run's paths and schedule out of the config."""
-    encoder = nlp.config["components"]["synsem_encoder"]["model"]["@architectures"]
+    extras = "[trf]" if "spacy_synsem.TransformerEncoder" in nlp.config.to_str() else ""
     nlp.meta.update(
         name=name,
         version=version,
         # Left to itself, spaCy would pin the library to one minor version.
-        requirements=[f"spacy-synsem{'[trf]' * ('Transformer' in encoder)}>={installed_version('spacy-synsem')}"],
+        requirements=[f"spacy-synsem{extras}>={installed_version('spacy-synsem')}"],
         performance={metric: round(float(score), 4) for metric, score in scores.items() if score is not None},
     )
     nlp.config["paths"].update(train=None, dev=None, vectors=None)
