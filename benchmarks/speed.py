@@ -88,7 +88,7 @@ def scaling(options: argparse.Namespace, texts: list[str]) -> Iterator[str]:
 
 
 def processes(options: argparse.Namespace, _: list[str]) -> Iterator[str]:
-    texts, times = paragraphs(options.raw)[:1000], []
+    texts, times = paragraphs(options.raw)[:3000], []
     for count in (2, 1):
         nlp = spacy.load(options.pipeline)  # anew, so that neither run finds the words in its vocabulary
         piped(nlp, texts[:20])

@@ -51,7 +51,7 @@ def main() -> None:
     for name in ("train", "dev", "test", "output"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--segmenter-passes", type=int, default=10)
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=1500)
     options = parser.parse_args()
     # Several sentences to a Doc, since the stock parser also has to learn where sentences end.
     corpora = {"train": simplified(read_gold(options.train, 5)), "dev": read_gold(options.dev, 5)}
