@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import spacy
 import torch
@@ -114,6 +116,15 @@ def test_initializing_the_installed_pipeline_keeps_its_weights():
     assert torch.equal(before, encoder_weights(nlp))
     nlp.update(toy_examples(nlp), sgd=optimizer)
     assert not torch.equal(before, encoder_weights(nlp))
+
+
+def test_a_pipeline_whose_config_lacks_the_later_settings_loads_unchanged(trained_folder, tmp_path):
+    shutil.copytree(trained_folder, tmp_path, dirs_exist_ok=True)
+    config = spacy.util.load_config(tmp_path / "config.cfg")
+    for name in ("lower_units", "word_list"):
+        del config["components"]["synsem_encoder"]["model"][name]
+    config.to_disk(tmp_path / "config.cfg", interpolate=False)
+    assert [analysis(doc) for doc in spacy.load(tmp_path).pipe(TEXTS)] == gold_analyses()
 
 
 def test_the_reader_hides_the_words_and_can_drop_final_stops(untrained, corpus):

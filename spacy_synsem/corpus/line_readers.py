@@ -13,7 +13,7 @@ _TAG = r"[A-Za-z][A-Za-z0-9]*"
 _PKU_ITEM = regex.compile(
     rf"(?P<opened>\[{{0,4}})(?P<word>.+?)(?:\{{[a-z]+\d?\}})?/(?P<tag>{_TAG})(?P<closed>(?:\]/?{_TAG})*)"
 )
-_TAG_INSIDE = regex.compile(r"[^\x00-\x7f]/[a-z]")
+_TAG_INSIDE = regex.compile(r"[^\x00-\x7f]/[a-z]")  # not in a URL
 _PKU_LINE_ID = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(?:/m)?")
 _WORD_TAG = regex.compile(r"(?P<word>.+)_(?P<tag>[^_]+)")
 

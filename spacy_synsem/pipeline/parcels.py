@@ -8,27 +8,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import (
-    DEP,
-    ENT_ID,
-    ENT_IOB,
-    ENT_KB_ID,
-    ENT_TYPE,
-    HEAD,
-    LEMMA,
-    MORPH,
-    NORM,
-    ORTH,
-    POS,
-    SENT_START,
-    SPACY,
-    TAG,
-)
+from spacy.attrs import IDS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-_STRINGS = [LEMMA, NORM, TAG, DEP, MORPH, ENT_TYPE, ENT_KB_ID, ENT_ID]
-_COLUMNS = np.array([ORTH, SPACY, *_STRINGS, POS, HEAD, SENT_START, ENT_IOB])
+_STRINGS = ["LEMMA", "NORM", "TAG", "DEP", "MORPH", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
+_NAMES = ["ORTH", "SPACY", *_STRINGS, "POS", "HEAD", "SENT_START", "ENT_IOB"]
+_COLUMNS = np.array([IDS[name] for name in _NAMES])
 _ANNOTATION = slice(2, None)
 
 
@@ -44,7 +30,7 @@ def pack(docs: Iterable[Doc]) -> Iterator[Doc]:
     vocab, columns = docs[0].vocab, _COLUMNS.tolist()
     tables = [doc.to_array(columns) for doc in docs if _is_plain(doc)]
     table = np.concatenate([np.zeros((0, len(columns)), np.uint64), *tables])
-    hashes = np.unique(table[:, [columns.index(name) for name in (ORTH, *_STRINGS)]])
+    hashes = np.unique(table[:, [_NAMES.index(name) for name in ("ORTH", *_STRINGS)]])
     contents = [(len(doc) if _is_plain(doc) else doc.to_bytes(), doc._context) for doc in docs]
     carrier = Doc(vocab)
     carrier._context = _Parcel(table, [vocab.strings[key] for key in hashes.tolist()], contents)
@@ -55,7 +41,7 @@ def unpack(carriers: Iterable[Doc], vocab: Vocab) -> Iterator[Doc]:
     for table, strings, contents in (carrier._context for carrier in carriers):
         for string in strings:
             vocab.strings.add(string)
-        is_used = table[:, _ANNOTATION].any(0) | np.isin(_COLUMNS[_ANNOTATION], [HEAD, DEP])
+        is_used = table[:, _ANNOTATION].any(0) | np.isin(_NAMES[_ANNOTATION], ["HEAD", "DEP"])
         used, annotation = _COLUMNS[_ANNOTATION][is_used].tolist(), table[:, _ANNOTATION][:, is_used]
         words, spaces, start = table[:, 0].tolist(), table[:, 1].tolist(), 0
         for content, context in contents:

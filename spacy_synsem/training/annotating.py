@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from spacy.attrs import LENGTH
 from spacy.cli.train import train
 from spacy.tokens import Doc
 
@@ -61,6 +62,10 @@ def split_paragraphs(docs: Iterable[Doc]) -> list[Doc]:
         openers = [0] if doc.user_data or is_annotated(doc, "sents_f") else read_layout(doc).openers
         split += [doc[a:b].as_doc() for a, b in pairwise([*openers, len(doc)])] if len(openers) > 1 else [doc]
     return split
+
+
+def count_characters(docs: Iterable[Doc]) -> int:
+    return sum(int(doc.to_array(LENGTH).sum()) for doc in docs)
 
 
 def has_tree(doc: Doc) -> bool:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from spacy.attrs import LENGTH, POS, TAG
+from spacy.attrs import POS, TAG
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -18,7 +18,7 @@ from ..pipeline.analyser import Analyser
 from ..pipeline.encoder import Encoder
 from ..pipeline.loading import load_pipeline
 from ..pipeline.tagger import Tagger
-from .annotating import add_facts, split_paragraphs
+from .annotating import add_facts, count_characters, split_paragraphs
 from .completing import complete, reanalyse
 from .rehearsal import analyse_rehearsal
 
@@ -36,7 +36,7 @@ def finetune(base: str, docs: Sequence[Doc], rehearsal: Sequence[str] = (), *, e
     if not analysers:
         raise ValueError(f"The pipeline {base!r} has neither synsem_tagger nor seq2action_parser.")
     encoder, known = analysers[0].encoder, analysers[0].tags
-    steps = max(epochs * sum(int(doc.to_array(LENGTH).sum()) for doc in docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS)
+    steps = max(epochs * count_characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS)
     with nlp.select_pipes(enable=[name for name, pipe in nlp.pipeline if isinstance(pipe, Analyser | Encoder)]):
         corpus = complete(nlp, docs, known)
         old = analyse_rehearsal(nlp, encoder, rehearsal, min(steps * _CHARACTERS_A_STEP // 2, _MOST_REHEARSED))

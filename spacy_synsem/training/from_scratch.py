@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from spacy.attrs import LENGTH
 from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,7 +14,7 @@ from thinc.api import Config
 from ..corpus.docbin import write_docs
 from ..knowledge.facts import KINDS
 from ..knowledge.sources import DRAFT, NONE, Sources
-from .annotating import FOLDS, add_drafts, add_facts, has_tree, split_paragraphs
+from .annotating import FOLDS, add_drafts, add_facts, count_characters, has_tree, split_paragraphs
 
 DEFAULT_CONFIG = Path(__file__).with_name("small.cfg")
 _TAGGER, _PARSER = "synsem_tagger", "seq2action_parser"
@@ -42,7 +41,7 @@ def train_pipeline(
     gpu: int = -1,
 ) -> Language:
     """Leaves in the folder the corpora and the config, with which `spacy train` repeats the run."""
-    if not config_path and _characters(docs) >= _LARGE_CORPUS:
+    if not config_path and count_characters(docs) >= _LARGE_CORPUS:
         overrides = {**_FOR_A_LARGE_CORPUS, **overrides}
     config, docs = _filled(config_path or DEFAULT_CONFIG, overrides), split_paragraphs(docs)
     if steps or not (config["training"]["max_steps"] or config["training"]["max_epochs"]):
@@ -74,11 +73,7 @@ def train_pipeline(
 
 
 def default_steps(docs: Sequence[Doc]) -> int:
-    return min(max(_EPOCHS * _characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS), _MOST_STEPS)
-
-
-def _characters(docs: Sequence[Doc]) -> int:
-    return sum(int(doc.to_array(LENGTH).sum()) for doc in docs)
+    return min(max(_EPOCHS * count_characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS), _MOST_STEPS)
 
 
 def _filled(path: Path, overrides: Mapping[str, Any]) -> Config:

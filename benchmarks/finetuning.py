@@ -1,0 +1,29 @@
+"""What pipelines score on a new corpus, and what they have kept of the old one."""
+
+import argparse
+from pathlib import Path
+
+import spacy
+
+from spacy_synsem.corpus.evaluation import pair_with_pipeline, read_gold
+from spacy_synsem.corpus.report import Report
+from spacy_synsem.training.completing import reanalyse
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("new", type=Path, help="in PKU's format")
+    parser.add_argument("old", type=Path, help="a treebank")
+    parser.add_argument("pipelines", nargs="+")
+    options = parser.parse_args()
+    new, old = read_gold(options.new, format="pku"), read_gold(options.old)
+    for name in options.pipelines:
+        nlp = spacy.load(name)
+        print(name)
+        print("  new:", Report.of(pair_with_pipeline(nlp, new)).describe())
+        print("  old:", Report.of(pair_with_pipeline(nlp, old)).describe())
+        print("  old, words given:", Report.of(zip(reanalyse(nlp, old), old, strict=True)).describe(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
