@@ -61,7 +61,7 @@ class CompiledParser:
             subtrees = core.Subtrees(linear(core, cell.from_word), linear(core, cell.gates), *tables)
         if network.history and network.previous_action:
             history = core.History(lstm_gates(core, network.history), floats(network.previous_action.weight))
-        if selector := network.heads:
+        if (selector := network.heads) and network.head_weight:
             layers = linear(core, selector.project, selector.itself), linear(core, selector.bilinear)
             heads = core.HeadSelector(*layers, floats(selector.distance_scores()), SLOPE, DOUBT)
         self._parse = core.Parser(
