@@ -5,10 +5,8 @@ import random
 from pathlib import Path
 
 import spacy
-from spacy.tokens import Doc
 
-from spacy_synsem.corpus.evaluation import count_by_text
-from spacy_synsem.corpus.files import read_lines
+from spacy_synsem.corpus.evaluation import count_by_text, read_gold
 from spacy_synsem.corpus.scoring import named_scores
 
 
@@ -17,11 +15,7 @@ def main() -> None:
     parser.add_argument("pipeline")
     parser.add_argument("corpus", type=Path)
     options = parser.parse_args()
-    nlp, lines = spacy.load(options.pipeline), [line.split() for _, line in read_lines(options.corpus) if line.strip()]
-    sample = [
-        [item.rpartition("/")[0].removeprefix("[") for item in line] for line in random.Random(0).sample(lines, 400)
-    ]
-    gold = [Doc(nlp.vocab, words=words, spaces=[False] * len(words)) for words in sample]
+    nlp, gold = spacy.load(options.pipeline), random.Random(0).sample(read_gold(options.corpus, format="pku"), 400)
     print(f"{sum(map(len, gold)):,} words")
     print("short words", named_scores(count_by_text(nlp, gold).sum(0))["words_f"])
     nlp.add_pipe("synsem_long_words")

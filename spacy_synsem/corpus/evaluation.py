@@ -17,8 +17,8 @@ from .scoring import METRICS, count_matches, f_scores, is_annotated
 Pair = tuple[Doc, Doc]  # predicted, gold
 
 
-def read_gold(path: Path, per_text: int = 1, format: str = "conllu", encoding: str | None = None) -> list[Doc]:
-    return join_sentences(read_corpus([path], Vocab(), format, encoding), per_text)
+def read_gold(path: Path, per_text: int = 1, format: str = "conllu") -> list[Doc]:
+    return join_sentences(read_corpus([path], Vocab(), format), per_text)
 
 
 def join_sentences(docs: Sequence[Doc], per_text: int) -> list[Doc]:
