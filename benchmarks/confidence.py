@@ -7,7 +7,7 @@ import numpy as np
 import spacy
 from spacy.tokens import Token
 
-from spacy_synsem.corpus.evaluation import read_gold
+from spacy_synsem.evaluation.pairing import read_gold
 from spacy_synsem.pipeline.confidence import EXTENSIONS
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import spacy
 
 from spacy_synsem.corpus.dictionary_file import read_dictionary
-from spacy_synsem.corpus.evaluation import count_by_text, read_gold
-from spacy_synsem.corpus.scoring import named_scores
-from spacy_synsem.pipeline.tokenizer import AtomTokenizer
+from spacy_synsem.evaluation.pairing import count_by_text, read_gold
+from spacy_synsem.evaluation.scoring import named_scores
+from spacy_synsem.language.tokenizer import AtomTokenizer
 from spacy_synsem.text import sentence
 from spacy_synsem.text.folding import fold
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import spacy
 
-from spacy_synsem.corpus.evaluation import pair_with_pipeline, read_gold
-from spacy_synsem.corpus.report import Report
+from spacy_synsem.evaluation.pairing import pair_with_pipeline, read_gold
+from spacy_synsem.evaluation.report import Report
 from spacy_synsem.training.completing import reanalyse
 
 

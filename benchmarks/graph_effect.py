@@ -5,11 +5,11 @@ from pathlib import Path
 
 import spacy
 
-from spacy_synsem.corpus.evaluation import count_by_text, paired_interval, read_gold
-from spacy_synsem.corpus.scoring import METRICS, f_scores
+from spacy_synsem.evaluation.pairing import count_by_text, paired_interval, read_gold
+from spacy_synsem.evaluation.scoring import METRICS, f_scores
 from spacy_synsem.knowledge.facts import KINDS
-from spacy_synsem.knowledge.sources import Sources
 from spacy_synsem.pipeline.tagger import Tagger
+from spacy_synsem.sources.registry import Sources
 
 
 def main() -> None:

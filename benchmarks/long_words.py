@@ -6,8 +6,8 @@ from pathlib import Path
 
 import spacy
 
-from spacy_synsem.corpus.evaluation import count_by_text, read_gold
-from spacy_synsem.corpus.scoring import named_scores
+from spacy_synsem.evaluation.pairing import count_by_text, read_gold
+from spacy_synsem.evaluation.scoring import named_scores
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ import spacy
 from spacy.language import Language
 
 from scripts.raw_text import read_passages
-from spacy_synsem.corpus.evaluation import read_gold
+from spacy_synsem.evaluation.pairing import read_gold
 
 PEER, ROUNDS = "zh_core_web_sm", 3
 _CHILD = """

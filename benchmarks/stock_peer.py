@@ -14,8 +14,8 @@ from spacy.cli.train import train
 from spacy.tokens import Doc
 
 from spacy_synsem.corpus.docbin import write_docs
-from spacy_synsem.corpus.evaluation import count_by_text, read_gold
-from spacy_synsem.corpus.scoring import named_scores
+from spacy_synsem.evaluation.pairing import count_by_text, read_gold
+from spacy_synsem.evaluation.scoring import named_scores
 
 _QUOTES = str.maketrans("「」『』", "“”‘’")
 

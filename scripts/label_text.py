@@ -8,8 +8,8 @@ from pathlib import Path
 from spacy.util import minibatch
 from weasel.util import get_checksum
 
-from spacy_synsem.corpus.evaluation import read_gold
-from spacy_synsem.pipeline.loading import load_pipeline
+from spacy_synsem.evaluation.pairing import read_gold
+from spacy_synsem.language.loading import load_pipeline
 
 from .label_files import teacher_of, write_labels
 from .raw_text import choose_sentences, read_passages

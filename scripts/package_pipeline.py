@@ -4,9 +4,9 @@ import argparse
 from importlib.metadata import version
 from pathlib import Path
 
-from spacy_synsem.corpus.evaluation import count_by_text, read_gold
-from spacy_synsem.corpus.scoring import named_scores
-from spacy_synsem.pipeline.loading import load_pipeline
+from spacy_synsem.evaluation.pairing import count_by_text, read_gold
+from spacy_synsem.evaluation.scoring import named_scores
+from spacy_synsem.language.loading import load_pipeline
 from spacy_synsem.training.packaging import build_package, describe
 
 

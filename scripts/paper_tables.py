@@ -11,8 +11,8 @@ import spacy
 from spacy.cli._util import parse_config_overrides
 from spacy.cli.train import train
 
-from spacy_synsem.corpus.evaluation import count_by_text, paired_interval, read_gold
-from spacy_synsem.corpus.scoring import METRICS, f_scores
+from spacy_synsem.evaluation.pairing import count_by_text, paired_interval, read_gold
+from spacy_synsem.evaluation.scoring import METRICS, f_scores
 from spacy_synsem.knowledge.facts import KINDS
 
 TAGGER_COLUMNS = {"Words": "words_f", "UPOS": "upos_f", "XPOS": "xpos_f"}

@@ -8,7 +8,7 @@ import spacy
 
 from spacy_synsem.corpus.docbin import read_docs, write_docs
 from spacy_synsem.knowledge.facts import KINDS
-from spacy_synsem.knowledge.sources import Sources
+from spacy_synsem.sources.registry import Sources
 from spacy_synsem.training.annotating import add_facts
 
 from .label_files import read_labels

@@ -12,8 +12,8 @@ from thinc.api import Adam
 
 from spacy_synsem.corpus.conllu_reader import read_conllu
 from spacy_synsem.knowledge.facts import KINDS
-from spacy_synsem.knowledge.pipeline_source import facts_of_doc
 from spacy_synsem.knowledge.stored import store_facts
+from spacy_synsem.sources.pipeline_source import facts_of_doc
 
 ROOT = Path(__file__).parent.parent
 TOY = ROOT / "tests" / "data" / "toy.conllu"

@@ -7,7 +7,7 @@ import pytest
 from spacy.vocab import Vocab
 
 from spacy_synsem.corpus.conllu_reader import read_conllu
-from spacy_synsem.corpus.conllu_writer import ConlluWriter
+from spacy_synsem.output.conllu_writer import ConlluWriter
 
 from .helpers import TOY, analysis, gold_analyses, random_texts
 

@@ -6,7 +6,7 @@ import pytest
 from udtools.udeval import evaluate, load_conllu_file
 
 from spacy_synsem.cli.main import main
-from spacy_synsem.corpus.evaluation import paired_interval
+from spacy_synsem.evaluation.pairing import paired_interval
 
 from .helpers import TEXTS, TOY, synsem
 

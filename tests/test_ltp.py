@@ -9,7 +9,7 @@ import torch
 
 from spacy_synsem.knowledge import ltp_source
 from spacy_synsem.knowledge.facts import ROLES
-from spacy_synsem.knowledge.ltp_source import LtpSource
+from spacy_synsem.sources.ltp_source import LtpSource
 
 from .helpers import TEXTS, assert_one_tree_a_sentence
 

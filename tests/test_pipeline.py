@@ -6,8 +6,8 @@ import spacy
 import torch
 from spacy.tokens import Doc, DocBin, Span
 
+from spacy_synsem.language.parcels import pack, unpack
 from spacy_synsem.pipeline.encoder import WORKINGS
-from spacy_synsem.pipeline.parcels import pack, unpack
 from spacy_synsem.text.atoms import find_atoms
 from spacy_synsem.text.sentence import LONGEST_WORD
 from spacy_synsem.text.sentences import sentence_starts

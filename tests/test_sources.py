@@ -6,9 +6,9 @@ import spacy
 from spacy_synsem.corpus.conllu_reader import read_conllu
 from spacy_synsem.corpus.docbin import read_docs
 from spacy_synsem.knowledge.facts import KINDS, Facts
-from spacy_synsem.knowledge.sources import Sources
 from spacy_synsem.knowledge.stored import stored_facts
 from spacy_synsem.pipeline.reading import read_sentences
+from spacy_synsem.sources.registry import Sources
 from spacy_synsem.training import annotating
 
 from .helpers import ROOT, TEXTS, TOY, analysis, gold_analyses

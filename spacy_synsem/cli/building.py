@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-    from ..corpus.report import Report
+    from ..evaluation.report import Report
 
 
 def add_building_arguments(parser: ArgumentParser) -> None:
@@ -46,8 +46,8 @@ def read_parts(options: Namespace, **more: list[Path] | None) -> dict[str, list[
 
 def score(nlp: "Language", gold: list["Doc"], training: list["Doc"]) -> "Report":
     """Each Doc is a text of its own, as in the papers."""
-    from ..corpus.evaluation import pair_with_pipeline
-    from ..corpus.report import Report
+    from ..evaluation.pairing import pair_with_pipeline
+    from ..evaluation.report import Report
 
     return Report.of(pair_with_pipeline(nlp, gold), training)
 

@@ -25,10 +25,10 @@ def run(options: Namespace) -> None:
 
     from spacy.vocab import Vocab
 
-    from ..corpus.evaluation import join_sentences, pair_with_file, pair_with_pipeline
     from ..corpus.readers import read_placed
-    from ..corpus.report import Report
-    from ..pipeline.loading import load_pipeline
+    from ..evaluation.pairing import join_sentences, pair_with_file, pair_with_pipeline
+    from ..evaluation.report import Report
+    from ..language.loading import load_pipeline
 
     vocab, files = Vocab(), files_of(options, [options.gold], "test")
     gold = list(read_placed(files, vocab, format_of(options), options.encoding))

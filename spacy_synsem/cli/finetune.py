@@ -24,7 +24,7 @@ def run(options: Namespace) -> None:
     if options.rehearse and not rehearsal:
         raise ValueError(f"{options.rehearse[0]} holds no text.")
 
-    from ..pipeline.loading import load_pipeline
+    from ..language.loading import load_pipeline
     from ..training.finetuning import finetune
 
     base = load_pipeline(options.pipeline, gpu_id=options.gpu_id)

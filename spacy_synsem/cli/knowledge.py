@@ -24,7 +24,7 @@ def run(options: Namespace) -> None:
     from spacy.vocab import Vocab
 
     from ..corpus.docbin import read_docs, write_docs
-    from ..knowledge.sources import DRAFT, Sources
+    from ..sources.registry import DRAFT, Sources
     from ..training.annotating import add_drafts, add_facts
 
     names = {kind: getattr(options, kind) or options.source for kind in KINDS}

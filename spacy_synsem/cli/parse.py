@@ -68,7 +68,7 @@ def run(options: Namespace) -> int | None:
     if options.jobs or options.scheduler or options.shard_size or options.replace:
         raise ValueError("--jobs, --scheduler, --shard-size and --replace need a folder for the shards: --output.")
 
-    from ..corpus import formats as writers
+    from ..output import formats as writers
 
     files = [file for path in inputs for file in list_files(path)]
     for piece in getattr(writers, formats.format)(_analyse(recipe.load(), files, formats)):

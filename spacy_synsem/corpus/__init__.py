@@ -1,1 +1,1 @@
-"""Reading and writing corpora."""
+"""Reading corpora and other input files."""

@@ -20,7 +20,7 @@ class Recipe:
     long_words: bool = False
 
     def load(self) -> "Language":
-        from ..pipeline.loading import add_dictionaries, load_pipeline
+        from ..language.loading import add_dictionaries, load_pipeline
 
         nlp = load_pipeline(self.pipeline, self.disable, self.gpu_id)
         add_dictionaries(nlp, self.dictionaries, self.dictionary_encoding)

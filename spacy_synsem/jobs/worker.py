@@ -28,8 +28,8 @@ def identify(recipe: Recipe, job: str) -> str:
 
 
 def analyse(recipe: Recipe, job: str, fingerprint: str, formats: Formats, piece: Piece) -> Shard:
-    from ..corpus import formats as writers
     from ..corpus.records import RecordReader
+    from ..output import formats as writers
 
     with _ONE_AT_A_TIME:
         nlp, own = _load(recipe, job)

@@ -1,1 +1,1 @@
-"""Where the tagger gets arcs, constituents and semantic roles from."""
+"""Facts about a sentence, and the graphs built from them."""

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, Optimizer
 
-from ..corpus.scoring import score_examples
+from ..evaluation.scoring import score_examples
 from ..text.sentence import Analysis, Sentence, Tag
 from .component import Component, find_component
 from .encoder import WORKINGS, Encoder, TrainingBatch, Workings

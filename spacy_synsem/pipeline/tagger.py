@@ -12,11 +12,11 @@ from thinc.api import Model
 from ..compiled.decoders import CompiledTagger
 from ..knowledge.facts import KINDS
 from ..knowledge.graphs import LABEL_COUNTS, build_graphs, draft_table, mix_tables, node_table
-from ..knowledge.sources import DRAFT, NONE, Sources
 from ..knowledge.stored import stored_facts
 from ..nn.constraints import Constraints
 from ..nn.growing import grown_tagger
 from ..nn.tagger import TaggerNetwork
+from ..sources.registry import DRAFT, NONE, Sources
 from ..text.sentence import Analysis, Sentence, Tag
 from .analyser import Analyser, Task
 from .component import find_component

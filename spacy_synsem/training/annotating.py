@@ -11,11 +11,11 @@ from spacy.cli.train import train
 from spacy.tokens import Doc
 
 from ..corpus.docbin import write_docs
-from ..corpus.scoring import is_annotated
+from ..evaluation.scoring import is_annotated
 from ..knowledge.facts import Facts
-from ..knowledge.sources import Sources
 from ..knowledge.stored import store_facts
 from ..pipeline.reading import read_layout, read_sentences
+from ..sources.registry import Sources
 
 FOLDS = 2
 

@@ -13,11 +13,11 @@ from thinc.api import Adam, warmup_linear
 from tqdm import tqdm
 
 from ..corpus.docbin import create_batcher
-from ..knowledge.sources import DRAFT, Sources
+from ..language.loading import load_pipeline
 from ..pipeline.analyser import Analyser
 from ..pipeline.encoder import Encoder
-from ..pipeline.loading import load_pipeline
 from ..pipeline.tagger import Tagger
+from ..sources.registry import DRAFT, Sources
 from .annotating import add_facts, count_characters, split_paragraphs
 from .completing import complete, reanalyse
 from .rehearsal import analyse_rehearsal

@@ -13,7 +13,7 @@ from thinc.api import Config
 
 from ..corpus.docbin import write_docs
 from ..knowledge.facts import KINDS
-from ..knowledge.sources import DRAFT, NONE, Sources
+from ..sources.registry import DRAFT, NONE, Sources
 from .annotating import FOLDS, add_drafts, add_facts, count_characters, has_tree, split_paragraphs
 
 DEFAULT_CONFIG = Path(__file__).with_name("small.cfg")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .facts import Facts
+from ..knowledge.facts import Facts
 
 
 def facts_of_ltp(

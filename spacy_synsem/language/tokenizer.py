@@ -14,13 +14,13 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
 
 from ..corpus.dictionary_file import read_dictionary
+from ..pipeline.analyser import Analyser
+from ..pipeline.reading import mark_unsegmented
 from ..text.atoms import Atoms, find_atoms
 from ..text.dictionary import Dictionary, Entry
 from ..text.hints import Hints
 from ..text.sentence import Tag, Wish, grant, longest_apart
 from ..text.sentences import sentence_starts
-from .analyser import Analyser
-from .reading import mark_unsegmented
 
 FORMAT_VERSION = 1
 _CLUSTER = regex.compile(r"\X")

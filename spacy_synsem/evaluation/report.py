@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..text.folding import fold
-from .evaluation import Pair
+from .pairing import Pair
 from .scoring import METRICS, count_matches, is_annotated, named_scores, relation_of, word_spans
 
 _ERROR_TITLES = {

@@ -5,7 +5,7 @@ from itertools import count
 
 from spacy.tokens import Doc, Token
 
-from .conllu_reader import Block
+from ..corpus.conllu_reader import Block
 
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": r"\\"}
 

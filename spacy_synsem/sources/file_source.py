@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 from ..corpus.brackets import read_trees
 from ..corpus.conllu_reader import read_conllu
 from ..corpus.files import InputError, read_lines
-from .facts import KINDS, Facts
+from ..knowledge.facts import KINDS, Facts
 from .ltp_output import facts_of_ltp
 from .pipeline_source import facts_of_doc
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import spacy
 from spacy.tokens import Doc
 
+from ..knowledge.derive import derive_facts
+from ..knowledge.facts import KINDS, Facts
 from ..text.folding import fold
-from .derive import derive_facts
-from .facts import KINDS, Facts
 
 
 class PipelineSource:

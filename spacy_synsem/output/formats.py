@@ -8,8 +8,8 @@ from typing import Any
 from spacy import displacy
 from spacy.tokens import Doc, Span, Token
 
+from ..corpus.records import ANALYSIS_FIELD, Record
 from .conllu_writer import ConlluWriter, reannotate
-from .records import ANALYSIS_FIELD, Record
 
 Analysed = Iterable[tuple[Doc, Record]]
 

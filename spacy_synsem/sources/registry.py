@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from .facts import Facts, Source
+from ..knowledge.facts import Facts, Source
 
 DRAFT, NONE = "draft", "none"
 # Imported on first use, since LTP is an optional extra.

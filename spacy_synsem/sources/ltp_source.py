@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from ..knowledge.facts import Facts
 from ..nn.padding import group_by_length
-from .facts import Facts
 from .ltp_output import facts_of_ltp
 
 try:

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from .readers import Placed, read_corpus
+from ..corpus.readers import Placed, read_corpus
 from .scoring import METRICS, count_matches, f_scores, is_annotated
 
 Pair = tuple[Doc, Doc]  # predicted, gold

@@ -14,12 +14,12 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Optimizer
 
+from ..pipeline.analyser import Analyser
+from ..pipeline.wrapping import shim_of
 from ..text.folding import fold
-from .analyser import Analyser
 from .glossary import extend_glossary
 from .noun_chunks import noun_chunks
 from .parcels import pack, unpack
-from .wrapping import shim_of
 
 _DIGIT = "[零〇一二两三四五六七八九]"
 _HAS_NUMERAL = regex.compile(rf"\P{{Numeric_Type=None}}|{_DIGIT}")

@@ -1,0 +1,1 @@
+"""The Language subclass, its tokenizer, noun chunks and glossary."""

@@ -1,0 +1,1 @@
+"""Where the tagger gets arcs, constituents and semantic roles from."""
