@@ -7,7 +7,7 @@ import pytest
 import spacy
 import torch
 
-from spacy_synsem.knowledge import ltp_source
+from spacy_synsem.sources import ltp_source
 from spacy_synsem.knowledge.facts import ROLES
 from spacy_synsem.sources.ltp_source import LtpSource
 

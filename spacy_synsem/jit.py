@@ -1,0 +1,21 @@
+"""Compiling with Numba."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def jit(function: Function) -> Function:
+    """Compile on first use, and keep the result on disk if there is a folder that can be written.
+
+    Numba renews its cache only when the function's own file changes. So a compiled function must not call one
+    in another file, and after changing a constant that one imports, delete the `__pycache__` folders.
+    """
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # neither the package's folder nor the home folder is writable
+        return cast(Function, numba.njit(**options)(function))
