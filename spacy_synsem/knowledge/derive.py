@@ -3,9 +3,13 @@
 Relations are UD's, or the Stanford-style ones of spaCy's own Chinese pipelines.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from .facts import Facts
+import numpy as np
+
+from ..jit import jit
+from ..labels import label_id
+from .facts import CONSTITUENTS, ROLES, Facts
 
 _PHRASE_BY_UPOS = {
     **dict.fromkeys(("NOUN", "PROPN", "PRON", "X"), "NP"),
@@ -37,34 +41,102 @@ _ROLE_BY_ADPOSITION = {
 }
 
 
-def derive_labels(
-    words: Sequence[str], tags: Sequence[tuple[str, str]], heads: Sequence[int], relations: Sequence[str]
-) -> list[tuple[str, str, bool]]:
-    """Each word's constituent, its role (either may be empty), and whether it is a predicate.
+def _lookup_table(labels: Mapping[int, str], inventory: Sequence[str]) -> np.ndarray:
+    """(2, keys): the sorted keys, and the bit of each one's label."""
+    return np.array(sorted((key, 1 << inventory.index(label)) for key, label in labels.items()), np.int64).T.copy()
 
-    The arguments have one entry a word: its folded text, (UPOS, XPOS), head's number and relation.
+
+def _by_id(labels: Mapping[str, str]) -> dict[int, str]:
+    return {label_id(key): label for key, label in labels.items()}
+
+
+def _packed(word: str) -> int:
+    """A word of up to three characters as one number."""
+    return sum(ord(character) << 21 * place for place, character in enumerate(word))
+
+
+_UPOS_TABLE = _lookup_table(_by_id(_PHRASE_BY_UPOS), CONSTITUENTS)
+_XPOS_TABLE = _lookup_table(_by_id(_PHRASE_BY_XPOS), CONSTITUENTS)
+_RELATION_TABLE = _lookup_table(_by_id(_ROLE_BY_RELATION | dict.fromkeys(_OBLIQUES, "ADV")), ROLES)
+_OBLIQUE_TABLE = _lookup_table(_by_id(dict.fromkeys(_OBLIQUES, "ADV")), ROLES)
+_ADPOSITION_TABLE = _lookup_table({_packed(word): role for word, role in _ROLE_BY_ADPOSITION.items()}, ROLES)
+_VERB, _ADP, _PUNCT, _CASE = map(label_id, ("VERB", "ADP", "PUNCT", "case"))
+_NP, _LCP = (1 << CONSTITUENTS.index(label) for label in ("NP", "LCP"))
+_ADV, _ROOT = (1 << ROLES.index(label) for label in ("ADV", "ROOT"))
+
+
+@jit
+def _find(table: np.ndarray, key: int) -> int:
+    for column in range(table.shape[1]):
+        if table[0, column] == key:
+            return table[1, column]
+    return 0
+
+
+@jit
+def _derive(
+    codes: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    upos: np.ndarray,
+    xpos: np.ndarray,
+    heads: np.ndarray,
+    relations: np.ndarray,
+    work: np.ndarray,
+    labels: np.ndarray,
+) -> None:
+    phrases, roles, predicates = work[0], work[1], work[2]
+    for word in range(len(heads)):
+        predicates[word] = upos[word] == _VERB or heads[word] == word
+        phrases[word] = _find(_XPOS_TABLE, xpos[word]) or _find(_UPOS_TABLE, upos[word])
+        if upos[word] == _ADP and heads[word] < word:
+            phrases[word] = _LCP
+        roles[word] = _find(_RELATION_TABLE, relations[word])
+    for word in range(len(heads)):
+        if relations[word] == _CASE and _find(_OBLIQUE_TABLE, relations[heads[word]]):
+            key, length = 0, ends[word] - starts[word]
+            for place in range(length if length <= 3 else 0):
+                key |= np.int64(codes[starts[word] + place]) << 21 * place
+            roles[heads[word]] = _find(_ADPOSITION_TABLE, key) or _ADV
+    for word in range(len(heads)):
+        if upos[word] != _PUNCT:
+            top = word
+            while not predicates[top] and not predicates[heads[top]]:
+                top = heads[top]
+            labels[0, word] = phrases[word] or phrases[heads[word]] or _NP
+            labels[1, word] = roles[top] * predicates[heads[top]] | _ROOT * predicates[word]
+
+
+def derive_labels(
+    codes: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    upos: np.ndarray,
+    xpos: np.ndarray,
+    heads: np.ndarray,
+    relations: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's constituent and roles, as bit sets over CONSTITUENTS and ROLES. A predicate has the ROOT bit.
+
+    `starts` and `ends` index `codes`, the folded code points. The other arrays have one entry a word, for any number
+    of sentences: label ids, and the head's number. A root is its own head.
     """
-    predicates = [tag[0] == "VERB" for tag in tags]
-    phrases = [_PHRASE_BY_XPOS.get(xpos) or _PHRASE_BY_UPOS.get(upos) for upos, xpos in tags]
-    roles = [_ROLE_BY_RELATION.get(relation, "") for relation in relations]
-    for word, head in enumerate(heads):
-        if head == word:
-            predicates[word] = True
-        elif head < word and tags[word][0] == "ADP":
-            phrases[word] = "LCP"
-        if relations[word] in _OBLIQUES:
-            roles[word] = roles[word] or "ADV"
-        elif relations[word] == "case" and relations[head] in _OBLIQUES:
-            roles[head] = _ROLE_BY_ADPOSITION.get(words[word], "ADV")
-    labels = []
-    for word, head in enumerate(heads):
-        top = word
-        while not predicates[top] and not predicates[heads[top]]:
-            top = heads[top]
-        role = roles[top] if predicates[heads[top]] else ""
-        is_mark = tags[word][0] == "PUNCT"
-        labels.append(("", "", False) if is_mark else (phrases[word] or phrases[head] or "NP", role, predicates[word]))
-    return labels
+    # One array type each, so that Numba compiles once.
+    columns = [np.ascontiguousarray(column, np.int64) for column in (starts, ends, upos, xpos, heads, relations)]
+    labels = np.zeros((2, len(heads)), np.int32)
+    _derive(np.ascontiguousarray(codes, np.int32), *columns, np.empty((3, len(heads)), np.int64), labels)  # type: ignore[call-arg]
+    return labels[0], labels[1]
+
+
+def derive_from_words(
+    words: Sequence[str], tags: Sequence[tuple[str, str]], heads: Sequence[int], relations: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """`derive_labels` for folded words, (UPOS, XPOS) pairs and the names of relations."""
+    codes = np.array([ord(character) for word in words for character in word], np.int32)
+    bounds = np.cumsum([0, *map(len, words)])
+    upos, xpos = (np.array([label_id(tag[part]) for tag in tags]) for part in (0, 1))
+    relation_ids = np.array([label_id(relation) for relation in relations])
+    return derive_labels(codes, bounds[:-1], bounds[1:], upos, xpos, np.array(heads), relation_ids)
 
 
 def derive_facts(
@@ -75,13 +147,9 @@ def derive_facts(
     relations: Sequence[str],
 ) -> Facts:
     facts = Facts()
-    labels = derive_labels(words, tags, heads, relations)
-    for (start, end), head, (phrase, role, is_predicate) in zip(spans, heads, labels, strict=True):
+    phrases, roles = (bits.tolist() for bits in derive_from_words(words, tags, heads, relations))
+    for (start, end), head, phrase_bits, role_bits in zip(spans, heads, phrases, roles, strict=True):
         facts.arcs.append((start, end, spans[head][0]))
-        if phrase:
-            facts.constituents.append((start, end, phrase))
-        if is_predicate:
-            facts.roles.append((start, end, "ROOT"))
-        if role:
-            facts.roles.append((start, end, role))
+        facts.constituents += [(start, end, label) for n, label in enumerate(CONSTITUENTS) if phrase_bits >> n & 1]
+        facts.roles += [(start, end, label) for n, label in enumerate(ROLES) if role_bits >> n & 1][::-1]
     return facts

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..nn.padding import pad
 from ..text.sentence import Analysis, Sentence
-from .derive import derive_labels
+from .derive import derive_from_words
 from .facts import CONSTITUENTS, ROLES, Facts, Labelled
 
 WORD, HEAD, CONSTITUENT_BITS, ROLE_BITS = range(4)
@@ -50,13 +50,12 @@ def draft_table(sentence: Sentence, draft: Analysis) -> np.ndarray:
     """The node table of a parser's analysis of this very sentence, made without the detour through offsets."""
     assert draft.heads is not None and draft.relations is not None
     words = [sentence.characters[start:end] for start, end in sentence.word_positions(draft)]
-    labels = derive_labels(words, draft.tags, draft.heads, draft.relations)
+    labels = derive_from_words(words, draft.tags, draft.heads, draft.relations)
     starts = draft.starts
     columns = [
         starts,
         [-1 if head == word else starts[head] for word, head in enumerate(draft.heads)],
-        [_CONSTITUENT_BIT.get(phrase, 0) for phrase, _, _ in labels],
-        [_ROLE_BIT.get(role, 0) | _ROLE_BIT["ROOT"] * is_predicate for _, role, is_predicate in labels],
+        *labels,
     ]
     return np.array(columns, dtype=np.int32).T.repeat([len(word) for word in words], 0)
 
