@@ -45,7 +45,7 @@ def choose_sentences(passages: dict[str, list[str]], held_out: Iterable[str]) ->
     for file, texts in passages.items():
         for number, passage in enumerate(texts):
             if banned.isdisjoint(_runs(_plain(passage), SHARED_RUN)):
-                starts = sentence_starts(passage, find_atoms(passage).starts)
+                starts = sentence_starts(passage, find_atoms([passage]))
                 for start, end in pairwise([*starts, len(passage)]):
                     text = passage[start:end].rstrip()
                     if (plain := _plain(text)) and plain not in seen:

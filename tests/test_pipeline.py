@@ -23,8 +23,8 @@ def test_random_weights_and_random_text_give_the_text_and_trees(untrained, disab
     for text, doc in zip(texts, untrained.pipe(texts, disable=disable), strict=True):
         assert doc.text == text and not doc.user_data
         assert_one_tree_a_sentence(doc)
-        assert {t.idx for t in doc if not t.is_space} <= set(find_atoms(text).starts)
-        assert [s.start_char for s in doc.sents] == sentence_starts(text, [t.idx for t in untrained.tokenizer(text)])
+        assert all(find_atoms([text])[t.idx] for t in doc if not t.is_space)
+        assert [s.start_char for s in doc.sents] == sentence_starts(text, find_atoms([text]))
 
 
 @BOTH_WAYS

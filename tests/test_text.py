@@ -12,11 +12,14 @@ from .helpers import random_texts
 
 
 def atoms(text):
-    return [text[start:end] for start, end in pairwise([*find_atoms(text).starts, len(text)])]
+    return [
+        text[start:end]
+        for start, end in pairwise([*(at for at, kind in enumerate(find_atoms([text])) if kind), len(text)])
+    ]
 
 
 def sentences(text):
-    starts = sentence_starts(text, find_atoms(text).starts)
+    starts = sentence_starts(text, find_atoms([text]))
     return [text[start:end] for start, end in pairwise([*starts, len(text)])]
 
 
@@ -101,4 +104,4 @@ def test_folding_keeps_offsets_and_white_space_is_pythons():
     characters = [chr(code) for code in range(0, sys.maxunicode, 7) if not 0xD800 <= code < 0xE000]
     assert len(fold("".join(characters[:12_000]))) == 12_000
     spaces = [chr(code) for code in range(0x3001) if chr(code).isspace()]
-    assert find_atoms("".join(spaces)).notable == [(0, len(spaces), "space")]
+    assert atoms("".join(spaces)) == ["".join(spaces)]

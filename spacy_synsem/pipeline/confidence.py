@@ -13,7 +13,7 @@ from spacy.util import minibatch
 from ..knowledge.graphs import build_graphs
 from ..nn.crf import BEGIN, END, MIDDLE, SINGLE, constraint_scores
 from ..nn.padding import group_by_length
-from ..text.atoms import find_atoms
+from ..text.constraints import atomize
 from ..text.hints import Hints
 from ..text.sentence import FORCED, Analysis
 from .analyser import Task
@@ -50,7 +50,7 @@ class Confidence:
         owners, analyses, pairs = [], [], []
         for doc in docs:
             workings = Workings(tagger.encoder, read_layout(doc))
-            hints = Hints.of(workings.layout.text, find_atoms(workings.layout.text))
+            hints = Hints.of(workings.layout.text, atomize([workings.layout.text]))
             for sentence in workings.layout.sentences:
                 boundaries = hints.boundaries[sentence.offsets]
                 boundaries[0] = FORCED

@@ -11,10 +11,10 @@ from spacy.attrs import ENT_IOB, IDX, LENGTH, POS, SENT_START, TAG
 from spacy.tokens import Doc
 
 from ..text.atoms import is_filler
+from ..text.constraints import describe_words
 from ..text.folding import fold
 from ..text.hints import Hints
 from ..text.sentence import FORBIDDEN, FORCED, LONGEST_SENTENCE, Analysis, Sentence, Tag, Wish
-from ..text.sentences import sentence_starts
 
 UNSEGMENTED = "synsem.unsegmented"
 _SHOWN_AT_EACH_END = 12  # of a very long token, such as a URL
@@ -68,7 +68,9 @@ def read_layout(doc: Doc, earlier: Layout | None = None) -> Layout:
         return earlier
     text = earlier.text if earlier else mark.text if mark else doc.text
     starts, lengths, flags, upos, xpos, entities = table.T.tolist()
-    layout = Layout(text, starts, list(map(add, starts, lengths)), _openers(text, starts, flags, mark), [], state)
+    layout = Layout(
+        text, starts, list(map(add, starts, lengths)), _openers(text, starts, lengths, flags, mark), [], state
+    )
     if not starts:
         return layout
     if mark:
@@ -94,11 +96,16 @@ def read_analysis(doc: Doc, sentence: Sentence) -> Analysis:
     return Analysis(starts, tags, heads, relations) if all(relations) and min(heads) >= 0 else Analysis(starts, tags)
 
 
-def _openers(text: str, starts: list[int], flags: list[int], mark: Mark | None) -> list[int]:
+def _openers(text: str, starts: list[int], lengths: list[int], flags: list[int], mark: Mark | None) -> list[int]:
     """As the Doc says, and by rule wherever it does not say."""
     openers = {0, *(token for token, flag in enumerate(flags) if flag == 1)} if any(flags[1:]) else {0}
     if not all(flags[1:]):
-        by_rule = (bisect_left(starts, at) for at in (mark.sentence_starts if mark else sentence_starts(text, starts)))
+        if mark:
+            by_rule = [bisect_left(starts, at) for at in mark.sentence_starts]
+        else:
+            by_rule = np.flatnonzero(
+                describe_words([text], np.array(starts), np.add(starts, lengths)).opens_sentence
+            ).tolist()
         openers.update(token for token in by_rule if token < len(starts) and not flags[token])
     return sorted(openers) if starts else []
 

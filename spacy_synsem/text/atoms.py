@@ -1,8 +1,16 @@
 """Atoms: the stretches of text that no word boundary may fall inside."""
 
-from typing import NamedTuple
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
 
+import numpy as np
 import regex
+
+from .folding import code_points
+
+# The kinds of atom. INSIDE marks the offsets at which none starts.
+INSIDE, CHARACTER, SHORT_WORD, WORD, UNIT, ADDRESS, EMOJI, PUNCTUATION, SYMBOL, SPACE, INVISIBLE = range(11)
 
 _SPACE = r"[\s\x1c-\x1f]"  # exactly str.isspace
 _INVISIBLE = rf"[[\p{{Cc}}\p{{Cf}}]--{_SPACE}]"
@@ -38,45 +46,67 @@ _KINDS = {
         r"(?:(?<=\d)[%％‰]|(?<=(?<![A-Za-z])[A-Za-z])(?:\+\+|#))?"  # 5%, C++
         rf"|[\p{{Hangul}}][\p{{Hangul}}{_MARK}]*|[\p{{Katakana}}][\p{{Katakana}}ー{_MARK}]*"
     ),
-    "symbol": r"(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|[\d#*]\ufe0f?\u20e3)\X",
-    "punctuation": r"(?:[…⋯]+|\.{2,}|。{3,}|[—―─]+|-{2,}|''|``)|(?=[\p{P}\p{S}--[°℃$]])\X",
+    "emoji": r"(?=\p{Extended_Pictographic}|\p{Regional_Indicator}|[\d#*]\ufe0f?\u20e3)\X",
+    "symbol": r"(?:[…⋯]+|\.{2,}|。{3,}|[—―─]+|-{2,}|''|``)|(?=[\p{P}\p{S}--[°℃$]])\X",
 }
 # A prepended mark would pull the white space after it into its cluster.
 _CLUSTER = rf"\p{{GCB=Prepend}}+(?={_SPACE})|\X"
+# Most of a Chinese text is Han and these marks. The expression skips them, and a table gives their kinds.
+_COMMON_PUNCTUATION = "，、：；？！（）《》“”「」"
+_COMMON_KINDS = np.full(0x10000, CHARACTER, np.uint8)
+_COMMON_KINDS[code_points(_COMMON_PUNCTUATION + "。")] = PUNCTUATION
 _ATOM = regex.compile(
-    rf"(?P<han>[\u4e00-\u9fff]+(?!{_MARK}))|"
-    + rf"(?P<punctuation>[，、：；？！（）《》“”「」](?!{_MARK})|。(?!。|{_MARK}))|"  # only for speed
-    + rf"(?P<space>{_SPACE}+)|"
+    rf"(?:[\u4e00-\u9fff{_COMMON_PUNCTUATION}]+(?!{_MARK})|。(?!。|{_MARK}))*+(?:\Z|(?P<space>{_SPACE}+)|"
     + "|".join(f"(?P<{kind}>(?:{pattern}){_MARK}*+)" for kind, pattern in _KINDS.items())
-    + f"|(?P<plain>{_CLUSTER})",
+    + f"|(?P<character>{_CLUSTER}))",
     regex.V1,
 )
-_FILLER = regex.compile(rf"(?:{_SPACE}|{_INVISIBLE}{_MARK}*)+", regex.V1)
+_FILLER = regex.compile(rf"(?:{_SPACE}|{_INVISIBLE}{_MARK}*+)++", regex.V1)
+_SIGNS = "/%％‰#&@*\\"  # punctuation to Unicode, but not to UD
+_PLAIN_KINDS = {"space": SPACE, "invisible": INVISIBLE, "address": ADDRESS, "emoji": EMOJI}
 
 
-class Atom(NamedTuple):
-    start: int
-    end: int
-    kind: str
+def find_atoms(texts: Sequence[str]) -> bytearray:
+    """For each offset of the texts laid end to end, the kind of the atom that starts there, or INSIDE."""
+    kinds, offset = bytearray(_COMMON_KINDS.take(code_points("".join(texts)), mode="clip").data), 0
+    for text in texts:
+        for found in _ATOM.finditer(text):
+            if not (group := found.lastgroup):
+                break
+            start, end = found.span(group)
+            kinds[offset + start : offset + end] = bytes(end - start)
+            kinds[offset + start] = _PLAIN_KINDS.get(group) or _kind(group, text[start:end])
+        offset += len(text)
+    return kinds
 
 
-class Atoms(NamedTuple):
-    starts: list[int]  # of all atoms, which cover the text
-    notable: list[Atom]  # all but those that are one plain character
+def word_kind(word: str) -> int:
+    """The kind of atom that a ready-made word is tagged like."""
+    if word.isalnum():
+        return WORD
+    if is_filler(word):
+        return SPACE
+    return _mixed_word_kind(word)
 
 
-def find_atoms(text: str) -> Atoms:
-    atoms = Atoms([], [])
-    for found in _ATOM.finditer(text):
-        if found.lastgroup == "han":
-            atoms.starts.extend(range(*found.span()))
-        else:
-            atoms.starts.append(found.start())
-            if found.lastgroup != "plain":
-                atoms.notable.append(Atom(*found.span(), str(found.lastgroup)))
-    return atoms
+@lru_cache(maxsize=1024)
+def _mixed_word_kind(word: str) -> int:
+    kinds = set(find_atoms([word])) - {INSIDE, SPACE, INVISIBLE}
+    if len(kinds) == 1:
+        return kinds.pop()
+    return SYMBOL if kinds <= {EMOJI, PUNCTUATION, SYMBOL} else UNIT
 
 
 def is_filler(token: str) -> bool:
     """White space and invisible characters are kept in the Doc, but hidden from the networks."""
     return not token.isalnum() and _FILLER.fullmatch(token) is not None
+
+
+def _kind(group: str, atom: str) -> int:
+    if group == "word":
+        # Numbers and a letter or two can be part of a Chinese word: 第3, 1.7万, T恤, 卡拉OK.
+        is_short = len(atom) <= 2 and unicodedata.normalize("NFKC", atom).isascii()
+        return SHORT_WORD if is_short or not any(map(str.isalpha, atom)) else WORD
+    if group == "symbol":
+        return PUNCTUATION if unicodedata.category(atom[0]).startswith("P") and atom[0] not in _SIGNS else SYMBOL
+    return CHARACTER if atom[0].isalnum() else UNIT

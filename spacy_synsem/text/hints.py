@@ -1,17 +1,12 @@
 """What the text alone says about word boundaries and tags, by offset."""
 
-import unicodedata
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .atoms import Atoms
+from .constraints import Tokens
 from .sentence import FORBIDDEN, FORCED, Tag, Wish
-
-_TAGS = {"address": Tag("SYM", "ADD"), "symbol": Tag("SYM")}
-_PUNCTUATION = Tag("PUNCT")
-_SIGNS = "/%％‰#&@*\\"  # punctuation to Unicode, but not to UD
 
 
 @dataclass(frozen=True)
@@ -21,20 +16,14 @@ class Hints:
     wishes: list[Wish] = field(default_factory=list)  # in order
 
     @classmethod
-    def of(cls, text: str, atoms: Atoms) -> "Hints":
-        hints = cls(np.full(len(text) + 1, FORBIDDEN, dtype=np.float32), {})
-        hints.boundaries[[*atoms.starts, len(text)]] = 0
-        for start, end, kind in atoms.notable:
-            if kind == "word" and _may_join_han(text[start:end]):
-                continue
-            hints.boundaries[start] = hints.boundaries[end] = FORCED
-            if kind in _TAGS:
-                hints.tags[start] = _TAGS[kind]
-            elif unicodedata.category(text[start]).startswith("P") and text[start] not in _SIGNS:
-                hints.tags[start] = _PUNCTUATION
-        return hints
-
-
-def _may_join_han(word: str) -> bool:
-    """Numbers and a letter or two can be part of a Chinese word: 第3, 1.7万, T恤, 卡拉OK."""
-    return not any(map(str.isalpha, word)) or (len(word) <= 2 and unicodedata.normalize("NFKC", word).isascii())
+    def of(cls, text: str, tokens: Tokens) -> "Hints":
+        boundaries = np.full(len(text) + 1, FORBIDDEN, dtype=np.float32)
+        boundaries[tokens.starts], boundaries[-1] = tokens.boundaries * np.float32(FORCED), FORCED
+        known = [
+            Tag(upos or {True: "+", False: "-", None: ""}[symbol], xpos)
+            for upos, xpos, symbol in tokens.tag_constraints
+        ]
+        tags = {
+            start: known[tag] for start, tag in zip(tokens.starts.tolist(), tokens.tags.tolist(), strict=True) if tag
+        }
+        return cls(boundaries, tags, [(start, end, known[tag]) for start, end, tag in tokens.matches.tolist()])

@@ -27,6 +27,8 @@ class Tag(NamedTuple):
     xpos: str = ""
 
     def allows(self, tag: "Tag") -> bool:
+        if self.upos in ("+", "-"):  # a symbol, or anything else
+            return (self.upos == "+") == (tag.upos in ("PUNCT", "SYM"))
         return self.upos in ("", tag.upos) and self.xpos in ("", tag.xpos)
 
 

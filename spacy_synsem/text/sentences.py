@@ -1,7 +1,6 @@
 """Sentence breaks, by rule."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import regex
 
@@ -9,6 +8,7 @@ LONGEST_PIECE = 200
 
 _LINE_BREAKS = r"\n\r\v\f\x85\u2028\u2029"
 _CLOSERS = "”’」』）)》〉】〕\\]"
+_ANY_STOP = regex.compile(rf"[{_LINE_BREAKS}。！？!?｡…⋯.．‼⁇⁈⁉]")
 _CANDIDATE = regex.compile(
     rf"(?P<line>[{_LINE_BREAKS}])"
     rf"|(?P<stops>[。！？!?｡…⋯.．‼⁇⁈⁉]++)(?P<closers>(?:[ \u3000]*+[{_CLOSERS}][。！？!?]*+)*+)"
@@ -47,23 +47,22 @@ _CUTS = [
 ]
 
 
-def sentence_starts(text: str, token_starts: Sequence[int]) -> list[int]:
-    """The offsets at which sentences start, the first being 0, all among `token_starts`.
+def sentence_starts(text: str, may_start: bytes | bytearray) -> list[int]:
+    """The offsets at which sentences start, the first being 0. None of the others has a 0 in `may_start`.
 
     White space between two sentences belongs to the first.
     """
+    if len(text) <= LONGEST_PIECE and not _ANY_STOP.search(text, 0, len(text) - 1):
+        return [0] if text else []
     content = _CONTENT.search(text)
     if content is None:
-        return [0] if text else []
-    if len(text) <= LONGEST_PIECE and not _CANDIDATE.search(text, 0, len(text) - 1):
         return [0]
-    allowed = set(token_starts)
-    starts = [0, *sorted({at for at in _breaks(text, allowed) if at > content.start()})]
+    starts = [0, *sorted({at for at in _breaks(text, may_start) if at > content.start()})]
     ends = [*starts[1:], len(text)]
-    return [at for start, end in zip(starts, ends, strict=True) for at in _pieces(text, start, end, token_starts)]
+    return [at for start, end in zip(starts, ends, strict=True) for at in _pieces(text, start, end, may_start)]
 
 
-def _breaks(text: str, allowed: set[int]) -> Iterator[int]:
+def _breaks(text: str, may_start: bytes | bytearray) -> Iterator[int]:
     sheltered = _sheltered_offsets(text)
     straight_closers = {found.end() - 1 for found in _QUOTATION.finditer(text) if found[0][0] == '"'}
     position = 0
@@ -74,10 +73,10 @@ def _breaks(text: str, allowed: set[int]) -> Iterator[int]:
         else:
             closed = bool(found["closers"]) or end in straight_closers
             position = end = end + (end in straight_closers)
-            is_break = found.start() in allowed and found.start() not in sheltered
+            is_break = bool(may_start[found.start()]) and found.start() not in sheltered
             if is_break := is_break and _ends_sentence(text, found.start(), found["stops"], end, closed):
                 position = _skip(_TRAILING, text, end)
-        if is_break and position in allowed:
+        if is_break and position < len(text) and may_start[position]:
             yield position
 
 
@@ -116,15 +115,12 @@ def _ends_sentence(text: str, start: int, stops: str, end: int, closed: bool) ->
     return bool(_CLAUSE_BEFORE.match(text, start)) and not text.startswith(("等", "的", "之"), end)
 
 
-def _pieces(text: str, start: int, end: int, token_starts: Sequence[int]) -> Iterator[int]:
+def _pieces(text: str, start: int, end: int, may_start: bytes | bytearray) -> Iterator[int]:
     yield start
-    while (limit := _skip(_SPACE, text, start) + LONGEST_PIECE) < end:
+    while start + LONGEST_PIECE < end and (limit := _skip(_SPACE, text, start) + LONGEST_PIECE) < end:
         cuts = (cut.search(text, limit - LONGEST_PIECE * 3 // 4, limit) for cut in _CUTS)
-        wanted = next((found.end() for found in cuts if found), limit)
-        index = bisect_left(token_starts, wanted)
-        if index < len(token_starts):
-            index = bisect_right(token_starts, _skip(_SPACE, text, token_starts[index]) - 1)
-        if index == len(token_starts) or token_starts[index] >= end:
-            return
-        start = token_starts[index]
-        yield start
+        start = next((found.end() for found in cuts if found), limit)
+        while start < end and not (may_start[start] and _CONTENT.match(text, start)):
+            start += 1
+        if start < end:
+            yield start

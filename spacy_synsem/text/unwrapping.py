@@ -1,0 +1,36 @@
+"""Hard-wrapped text: which line breaks are inside a paragraph, and the text without them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+_BREAK = regex.compile(r"(?<=[^\s\p{Cc}\p{Cf}])[ \t\u3000]*+\r?\n[ \t\u3000]*+(?=[^\s\p{Cc}\p{Cf}])")
+_STANDS_FOR_SPACE = regex.compile(r"(?<=[!-,.0-~])\s++(?=[!-~])")
+
+
+class Unwrapped(NamedTuple):
+    texts: list[str]
+    offsets: NDArray[np.int64]  # where each of their characters was in the wrapped texts, both laid end to end
+    breaks: NDArray[np.int64]  # (breaks, 2): the white space that was taken out, as offsets in the wrapped texts
+
+
+def unwrap_texts(texts: Sequence[str]) -> Unwrapped:
+    is_kept, unwrapped, breaks, offset = np.ones(sum(map(len, texts)), bool), [], [], 0
+    for text in texts:
+        parts, position = [], 0
+        for start, end in _soft_breaks(text):
+            space = " " if _STANDS_FOR_SPACE.match(text, start) else ""
+            parts += [text[position:start], space]
+            is_kept[offset + start + len(space) : offset + end] = False
+            breaks.append((offset + start, offset + end))
+            position = end
+        unwrapped.append("".join([*parts, text[position:]]))
+        offset += len(text)
+    return Unwrapped(unwrapped, np.flatnonzero(is_kept), np.array(breaks, np.int64).reshape(-1, 2))
+
+
+def _soft_breaks(text: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for found in _BREAK.finditer(text))
