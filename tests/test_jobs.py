@@ -19,9 +19,9 @@ from distributed import Client, LocalCluster
 from spacy_synsem.cli.main import main
 from spacy_synsem.corpus.files import LONGEST_LINE
 from spacy_synsem.jobs import pools, worker
-from spacy_synsem.jobs.folder import MANIFEST, open_folder
+from spacy_synsem.jobs.folder import open_folder
 from spacy_synsem.jobs.pieces import cut
-from spacy_synsem.jobs.settings import Formats, Recipe
+from spacy_synsem.jobs.settings import MANIFEST, Formats, Recipe
 
 from .helpers import TEXTS, TOY
 from .test_conllu import rebuild
@@ -127,6 +127,18 @@ def test_bad_files_and_records_are_reported_and_the_rest_is_finished(job, corpus
         ):
             assert f"synsem: {message}" in errors
     assert [line.split()[0] for line in joined(tmp_path / "out", "*.txt").splitlines()] == ["a:1", "a:5", "b.gz:1"]
+
+
+def test_odd_files_and_names_do_not_stop_a_job(job, corpus, tmp_path):
+    (corpus / "loop").symlink_to("loop")
+    names = ["长" * 80 + ".txt", "长" * 80 + ".md", os.fsdecode("旧".encode("gbk"))]
+    for name in names:
+        (corpus / name).write_text(TEXTS[0], encoding="utf-8")
+    assert "loop, line 1: Too many levels of symbolic links" in job(status=3)
+    assert rebuild(joined(tmp_path / "out", "长*")) == TEXTS[0] * 2
+    assert f"# origin = {names[0]}:1" in joined(tmp_path / "out", "长*")
+    assert "# origin = %BE%C9:1" in joined(tmp_path / "out", "*.conllu")
+    assert ": 0 written" in job(status=3)
 
 
 def test_a_bad_line_of_conllu_takes_its_whole_sentence_out(tmp_path):

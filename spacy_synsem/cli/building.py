@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from ..corpus.files import written_whole
 from .corpora import add_corpus_arguments, files_of, read
+from .guard import EMPTY_FOLDER, check_output
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -30,8 +32,7 @@ def add_building_arguments(parser: ArgumentParser) -> None:
 
 def read_parts(options: Namespace, **more: list[Path] | None) -> dict[str, list["Doc"]]:
     """Train, test and any others. Whatever could fail after hours of training is checked here."""
-    if options.output.exists() and any(options.output.iterdir()):
-        raise ValueError(f"{options.output} is not empty. Name a new folder with --output.")
+    check_output(options.output, EMPTY_FOLDER)
     if not find_spec("build"):
         raise ImportError("Building a wheel needs the train extra: pip install 'spacy-synsem[train]'.")
 
@@ -56,10 +57,12 @@ def deliver(nlp: "Language", options: Namespace, report: "Report | None", docume
     from ..training.packaging import build_package, describe
 
     describe(nlp, options.name, options.version, report.scores if report else {})
-    options.output.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(options.output / "pipeline")
+    with written_whole(options.output / "pipeline") as temporary:
+        nlp.to_disk(temporary)
     with TemporaryDirectory() as folder:
-        wheel = shutil.move(build_package(nlp, Path(folder), documents), options.output)
+        built = build_package(nlp, Path(folder), documents)
+        with written_whole(wheel := options.output / built.name) as temporary:
+            shutil.move(built, temporary)
     print(f"Wrote the pipeline to {options.output / 'pipeline'}, and its wheel to {wheel}")
 
 

@@ -1,10 +1,12 @@
 """Convert annotated corpora to DocBin files for `spacy train`."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 from pathlib import Path
 
 from ..corpus.splits import PARTS
 from .corpora import add_corpus_arguments, files_of, read
+from .guard import DOCBIN, check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,15 +18,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    outputs = {part: options.output / f"{part}.spacy" for part in PARTS} if options.split else {"": options.output}
+    inputs = {path: files_of(options, options.inputs, part) for part, path in outputs.items()}
+    for path in inputs:
+        check_output(path, DOCBIN, chain(*inputs.values()))
+
     from spacy.vocab import Vocab
 
     from ..corpus.docbin import write_docs
 
-    if options.output.is_file() and any(map(options.output.samefile, options.inputs)):
-        raise ValueError(f"{options.output} is an input. Name another file with --output.")
-    outputs = {part: options.output / f"{part}.spacy" for part in PARTS} if options.split else {"": options.output}
     vocab = Vocab()
     # Everything is read first, so that a malformed file leaves no output.
-    corpora = {path: read(options, files_of(options, options.inputs, part), vocab) for part, path in outputs.items()}
+    corpora = {path: read(options, files, vocab) for path, files in inputs.items()}
     for path, docs in corpora.items():
         print(f"Wrote {write_docs(docs, path):,} Docs to {path}")

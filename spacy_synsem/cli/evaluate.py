@@ -4,7 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..corpus.files import written_whole
 from .corpora import FORMATS, add_corpus_arguments, files_of, format_of, positive, read
+from .guard import SCORES, check_output
 from .pipelines import add_pipeline_arguments
 
 
@@ -22,6 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     options.gold.stat()
+    files = files_of(options, [options.gold], "test")
+    training_files = options.train or (files_of(options, [options.gold], "train") if options.split else [])
+    if options.output:
+        check_output(options.output, SCORES, [*files, *training_files, options.predicted])
 
     from spacy.vocab import Vocab
 
@@ -30,9 +36,8 @@ def run(options: Namespace) -> None:
     from ..evaluation.report import Report
     from ..language.loading import load_pipeline
 
-    vocab, files = Vocab(), files_of(options, [options.gold], "test")
+    vocab = Vocab()
     gold = list(read_placed(files, vocab, format_of(options), options.encoding))
-    training_files = options.train or (files_of(options, [options.gold], "train") if options.split else None)
     training = read(options, training_files, vocab) if training_files else []
     if options.predicted:
         form = (options.predicted_format, None) if options.predicted_format else (format_of(options), options.encoding)
@@ -43,4 +48,5 @@ def run(options: Namespace) -> None:
     report = Report.of(pairs, training)
     print(report.describe(options.errors))
     if options.output:
-        options.output.write_text(json.dumps(report.scores, indent=2) + "\n", encoding="utf-8")
+        with written_whole(options.output) as temporary:
+            temporary.write_text(json.dumps(report.scores, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -4,6 +4,7 @@ from argparse import REMAINDER, ArgumentParser, Namespace
 from pathlib import Path
 
 from ..knowledge.facts import KINDS
+from .guard import DOCBIN, check_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,6 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    names = {kind: getattr(options, kind) or options.source for kind in KINDS}
+    stored = [Path(name.removeprefix("file:")) for name in names.values() if name.startswith("file:")]
+    check_output(options.output, DOCBIN, [options.corpus, options.config, *stored])
+
     from spacy.cli._util import parse_config_overrides
     from spacy.vocab import Vocab
 
@@ -27,7 +32,6 @@ def run(options: Namespace) -> None:
     from ..sources.registry import DRAFT, Sources
     from ..training.annotating import add_drafts, add_facts
 
-    names = {kind: getattr(options, kind) or options.source for kind in KINDS}
     drafted = [kind for kind in KINDS if names[kind] == DRAFT]
     if drafted and not options.config:
         raise ValueError("Drafting trains parsers, so it needs --config, such as configs/draft.cfg.")

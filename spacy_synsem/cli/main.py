@@ -3,8 +3,12 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
+from ..corpus.files import InputWarning
 from . import convert, evaluate, finetune, knowledge, parse, train
 
 COMMANDS = {
@@ -25,7 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command.add_arguments(commands.add_parser(name, help=command.__doc__, description=command.__doc__))
     options = parser.parse_args(arguments)
     try:
-        status = COMMANDS[options.command].run(options)
+        with _notes_in_one_line():
+            status = COMMANDS[options.command].run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes standard output again as it exits, and would report that failure.
@@ -38,3 +43,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"synsem: {' '.join(cause.split())}", file=sys.stderr)
         return 1
     return status or 0
+
+
+@contextmanager
+def _notes_in_one_line() -> Iterator[None]:
+    show = warnings.showwarning
+
+    def show_plainly(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        if category is InputWarning:
+            print(f"synsem: {message}", file=sys.stderr)
+        else:
+            show(message, category, *place)
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show_plainly  # type: ignore[assignment]
+        yield

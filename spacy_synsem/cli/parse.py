@@ -7,9 +7,10 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..corpus.files import ENCODING_ADVICE, STANDARD_INPUT, list_files, read_arriving_lines
+from ..corpus.files import ENCODING_ADVICE, STANDARD_INPUT, read_arriving_lines
 from ..jobs.settings import Formats, Recipe
 from .corpora import positive
+from .guard import check_shard_folder, files_apart_from_stdout
 from .pipelines import add_pipeline_arguments
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def run(options: Namespace) -> int | None:
 
     from ..output import formats as writers
 
-    files = [file for path in inputs for file in list_files(path)]
+    files = files_apart_from_stdout(inputs)
     for piece in getattr(writers, formats.format)(_analyse(recipe.load(), files, formats)):
         sys.stdout.buffer.write(piece.encode())
     return None
@@ -105,6 +106,7 @@ def _run_job(inputs: list[Path], recipe: Recipe, formats: Formats, options: Name
 
     if STANDARD_INPUT in inputs:
         raise ValueError("--output needs files or folders, since standard input cannot be read again to resume.")
+    check_shard_folder(options.output, inputs)
     named = name_inputs(inputs, options.output)
     with dask_pool(options.scheduler) if options.scheduler else local_pool(options.jobs or 1) as pool:
         written, kept, reports = run_job(named, options.output, recipe, formats, pool, replace=options.replace)

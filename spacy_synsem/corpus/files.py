@@ -1,7 +1,9 @@
-"""Text files in, with errors that say where."""
+"""Reading text files, with errors that say where, and writing any file atomically."""
 
 import gzip
 import io
+import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -11,6 +13,8 @@ from tempfile import TemporaryDirectory
 
 import regex
 import webencodings
+
+from .encodings import find_encoding
 
 STANDARD_INPUT = Path("-")
 LONGEST_LINE = 1_000_000  # spaCy's own limit on a text
@@ -30,12 +34,25 @@ class InputError(ValueError):
         return f"{'standard input' if self.path == STANDARD_INPUT else self.path}, line {self.line}: {self.cause}"
 
 
+class InputWarning(UserWarning):
+    """Part of a file was skipped, or may have been meant otherwise."""
+
+
+def real_path(path: Path) -> Path:
+    """Like `Path.resolve`, which before Python 3.13 raises RuntimeError on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def list_files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """The file itself, or all those under a folder but for hidden ones, in a fixed order."""
-    if not path.is_dir():
+    try:
+        children = sorted(path.iterdir(), key=lambda child: child.name) if path != STANDARD_INPUT else None
+    except OSError:  # no folder, or one whose fault is reported when it is read
+        children = None
+    if children is None:
         yield path
-    elif (folder := path.resolve()) not in above:  # a link may lead back up
-        for child in sorted(path.iterdir(), key=lambda child: child.name):
+    elif (folder := real_path(path)) not in above:  # a link may lead back up
+        for child in children:
             if not child.name.startswith("."):
                 yield from list_files(child, (*above, folder))
 
@@ -58,7 +75,7 @@ def scan_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> 
     The encoding is the one that a byte order mark names, or else `encoding`, or else UTF-8.
     """
     # Undecodable bytes come through as surrogates, so that the error can name their line.
-    decoder = webencodings.IncrementalDecoder(encoding or "utf-8", "surrogateescape")
+    decoder = webencodings.IncrementalDecoder(find_encoding(encoding or "utf-8"), "surrogateescape")
     newlines, number, pending = io.IncrementalNewlineDecoder(None, translate=True), 1, ""
     is_overlong = False  # the pending line, which has been reported
     with _open(path) as source:
@@ -101,8 +118,18 @@ def _open(path: Path) -> io.BufferedIOBase:
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
-    """A path to write to, which replaces `path` only if all goes well."""
+    """A path to write a file or folder to, which replaces `path` only if all goes well. A link stays a link."""
+    if path.is_char_device() or path.is_fifo():  # such as /dev/stdout
+        yield path
+        return
+    path = real_path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
-        yield Path(folder, path.name)
-        Path(folder, path.name).replace(path)
+    # Hidden, so that what a crash leaves is never read as part of a corpus.
+    with TemporaryDirectory(prefix=".synsem", dir=path.parent) as folder:
+        yield (temporary := Path(folder, path.name))
+        if temporary.is_file():
+            with temporary.open("ab") as file:
+                os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, temporary)
+        temporary.replace(path)

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from .pieces import Piece
+from .settings import MANIFEST
 
 FORMAT_VERSION = 1
-MANIFEST = "synsem.manifest"
 _PARTIAL, _LOCK = ".synsem.partial", ".synsem.lock"
 
 
@@ -60,6 +60,7 @@ class ShardFolder:
 
     def _publish(self, name: str, content: bytes) -> None:
         try:
+            (self.path / _PARTIAL).unlink(missing_ok=True)  # it could be a link to another file
             _write(self.path / _PARTIAL, "wb", content)
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / _PARTIAL).replace(self.path / name)

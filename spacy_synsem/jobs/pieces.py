@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..corpus.files import ENCODING_ADVICE, LONGEST_LINE, InputError, Line, list_files, scan_lines
+from ..corpus.files import ENCODING_ADVICE, LONGEST_LINE, InputError, Line, list_files, real_path, scan_lines
 from .settings import Formats
 
 
@@ -29,13 +29,11 @@ class Piece:
 def name_inputs(paths: Sequence[Path], output: Path) -> dict[str, Path]:
     """Each file by its path within the folder that was given. The output may lie in that folder."""
     named: dict[str, Path] = {}
-    output = output.resolve()
+    output = real_path(output)
     for path in paths:
-        if path.resolve().is_relative_to(output):
-            raise ValueError(f"{path} lies in the output folder. Name another one with --output.")
         for file in list_files(path):
             name = file.relative_to(path).as_posix() if path.is_dir() else path.name
-            if not file.resolve().is_relative_to(output) and named.setdefault(name, file) != file:
+            if not real_path(file).is_relative_to(output) and named.setdefault(name, file) != file:
                 raise ValueError(f"{named[name]} and {file} would share their shards. Name the folder that holds both.")
     if not named:
         raise ValueError(f"{paths[0]} holds no file.")
@@ -62,7 +60,8 @@ def cut(name: str, path: Path, formats: Formats) -> Iterator[Piece]:
 def _lines(path: Path, encoding: str | None) -> Iterator[Line | InputError]:
     following = 1
     try:
-        if not stat.S_ISREG((before := path.stat()).st_mode):
+        # A folder comes here only if it cannot be listed, and opening it gives the cause.
+        if stat.S_IFMT((before := path.stat()).st_mode) not in (stat.S_IFREG, stat.S_IFDIR):
             raise InputError(path, 1, "this is not a regular file.")
         for line in filter(None, scan_lines(path, encoding, advice=ENCODING_ADVICE)):
             yield line

@@ -1,5 +1,7 @@
 """Running a job: what is still to do, and keeping the workers fed."""
 
+import hashlib
+import os
 import uuid
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -17,6 +19,7 @@ from .settings import Formats, Recipe
 
 _EXTENSIONS = {"words": "txt", "tagged": "txt"}
 _PROBLEMS = "errors"
+_LONGEST_NAME = 255  # bytes, on the usual file systems
 
 
 class Outcome(NamedTuple):
@@ -66,7 +69,12 @@ def run_job(
 
 
 def _name(piece: Piece, extension: str) -> str:
-    return f"{piece.input}.{piece.number:06}.{extension}"
+    """A file name that would be too long loses its end, and gains a digest that keeps it apart from others."""
+    folder, slash, stem = piece.input.rpartition("/")
+    ending, encoded = f".{piece.number:06}.{extension}", os.fsencode(stem)
+    if len(encoded) + len(ending) > _LONGEST_NAME:
+        stem = f"{encoded[:200].decode(errors='ignore')}~{hashlib.sha256(encoded).hexdigest()[:16]}"
+    return f"{folder}{slash}{stem}{ending}"
 
 
 def _outdated(

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.language import Language
 
+MANIFEST = "synsem.manifest"
+
 
 @dataclass(frozen=True)
 class Recipe:
