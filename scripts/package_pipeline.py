@@ -9,11 +9,13 @@ from spacy_synsem.evaluation.scoring import named_scores
 from spacy_synsem.language.loading import load_pipeline
 from spacy_synsem.training.packaging import build_package, describe
 
+from .assets import credit_table
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pipeline", type=Path)
-    parser.add_argument("card", type=Path, help="Markdown with {scores} and {credit} in it")
+    parser.add_argument("card", type=Path, help="Markdown with {scores}, {credit} and perhaps {sources} in it")
     parser.add_argument("test", type=Path)
     parser.add_argument("output", type=Path)
     parser.add_argument("--name", required=True, help="without the language")
@@ -27,8 +29,9 @@ def main() -> None:
         description=" ".join(card.split("\n\n")[1].split()), author="The spacy-synsem authors", license="CC BY-SA 4.0"
     )
     credit = options.card.with_name("credit.md").read_text(encoding="utf-8").strip()
+    sources = credit_table(["lists", "raw"])
     documents = {
-        "README.md": card.format(scores=_table(nlp.meta["performance"]), credit=credit),
+        "README.md": card.format(scores=_table(nlp.meta["performance"]), credit=credit, sources=sources),
         "LICENSE": options.card.with_name("LICENSE").read_text(encoding="utf-8"),
     }
     build_package(nlp, options.output, documents)

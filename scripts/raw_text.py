@@ -1,21 +1,39 @@
-"""The raw text that the teacher labels."""
+"""The raw text that the teacher labels: how each source is read, and how much of it is taken."""
 
-import json
-import random
-import zipfile
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_synsem.corpus.files import read_lines
-from spacy_synsem.text.atoms import find_atoms
-from spacy_synsem.text.folding import fold
-from spacy_synsem.text.sentences import sentence_starts
+from . import raw_readers
+from .assets import read_assets
 
-SHARED_RUN = 14  # characters in a row that make a passage a copy of held-out text
-_FRESH_SHARE = 0.15
+
+class RawSource(NamedTuple):
+    read: Callable[[Path], Iterator[str]]
+    weight: int  # its share of each shard, for as long as it lasts
+    cap: int = 1_000_000  # in characters
+
+
+# News, reports and reviews are scarce, and least like the treebank, so they come early for their size.
+RAW_SOURCES = {
+    "cmrc": RawSource(raw_readers.squad, 5),
+    "drcd": RawSource(raw_readers.squad, 4, cap=900_000),
+    "xquad": RawSource(raw_readers.squad, 1),
+    "common_voice": RawSource(raw_readers.lines, 4, cap=850_000),
+    "tatoeba": RawSource(raw_readers.third_column, 4, cap=750_000),
+    "crosswoz": RawSource(raw_readers.crosswoz, 1, cap=200_000),
+    "kdconv": RawSource(raw_readers.kdconv, 2, cap=350_000),
+    "meetings": RawSource(raw_readers.transcript, 2, cap=400_000),
+    "reviews": RawSource(raw_readers.reviews, 2),
+    "ntrex": RawSource(raw_readers.lines, 2),
+    "president": RawSource(raw_readers.article, 2),
+    "tainan": RawSource(raw_readers.article, 2),
+    "reports": RawSource(raw_readers.article_lines, 4, cap=700_000),
+    "laws": RawSource(raw_readers.markdown, 1, cap=200_000),
+    "tidb": RawSource(raw_readers.markdown, 1, cap=120_000),
+    "d2l": RawSource(raw_readers.markdown, 1),
+    "tico": RawSource(raw_readers.translation_memory, 1),
+}
 
 
 class Excerpt(NamedTuple):
@@ -29,65 +47,4 @@ class Excerpt(NamedTuple):
 
 def read_passages(folder: Path) -> dict[str, list[str]]:
     """Each file's passages, by the file's name."""
-    readers = {".json": _squad, ".zip": _dialogues, ".tsv": _third_column, ".txt": _lines}
-    return {path.name: list(readers[path.suffix](path)) for path in sorted(folder.iterdir()) if path.suffix in readers}
-
-
-def choose_sentences(passages: dict[str, list[str]], held_out: Iterable[str]) -> list[Excerpt]:
-    """Distinct sentences, without any passage that overlaps the held-out text.
-
-    The order is fixed, mixes the files, and puts last those that bring their file few new bigrams.
-    So a run that stops early has labelled the most useful part.
-    """
-    seen = {_plain(text) for text in held_out}
-    banned = {run for text in seen for run in _runs(text, SHARED_RUN)}
-    excerpts = []
-    for file, texts in passages.items():
-        for number, passage in enumerate(texts):
-            if banned.isdisjoint(_runs(_plain(passage), SHARED_RUN)):
-                starts = sentence_starts(passage, find_atoms([passage]))
-                for start, end in pairwise([*starts, len(passage)]):
-                    text = passage[start:end].rstrip()
-                    if (plain := _plain(text)) and plain not in seen:
-                        seen.add(plain)
-                        excerpts.append(Excerpt(file, number, start, text))
-    random.Random(0).shuffle(excerpts)
-    bigrams: dict[str, set[str]] = defaultdict(set)
-
-    def is_stale(excerpt: Excerpt) -> bool:
-        fresh = set(_runs(_plain(excerpt.text), 2)) - bigrams[excerpt.file]
-        if len(fresh) < _FRESH_SHARE * len(excerpt.text):
-            return True
-        bigrams[excerpt.file] |= fresh
-        return False
-
-    return sorted(excerpts, key=is_stale)
-
-
-def _plain(text: str) -> str:
-    return fold("".join(text.split()))
-
-
-def _runs(text: str, length: int) -> Iterator[str]:
-    return (text[start : start + length] for start in range(len(text) - length + 1))
-
-
-def _squad(path: Path) -> Iterator[str]:
-    for article in json.loads(path.read_bytes())["data"]:
-        for paragraph in article["paragraphs"]:
-            yield paragraph["context"]
-            yield from (pair["question"] for pair in paragraph["qas"])
-
-
-def _dialogues(path: Path) -> Iterator[str]:
-    with zipfile.ZipFile(path) as archive:
-        dialogues = json.loads(archive.read(archive.namelist()[0]))
-    return (message["content"] for dialogue in dialogues.values() for message in dialogue["messages"])
-
-
-def _third_column(path: Path) -> Iterator[str]:
-    return (line.split("\t")[2] for line in _lines(path))
-
-
-def _lines(path: Path) -> Iterator[str]:
-    return (line.rstrip("\n") for _, line in read_lines(path))
+    return {asset.name: list(RAW_SOURCES[asset.source].read(folder / asset.name)) for asset in read_assets(["raw"])}
