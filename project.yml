@@ -10,8 +10,8 @@ vars:
   overrides: ""
   trf_overrides: ""
   transformer: google-bert/bert-base-chinese
-  # The pipeline that labels the raw text.
-  teacher: "${vars.work}/trf/model-last"
+  # The pipeline that `relabel` uses: an installed one, or a folder.
+  teacher: zh_synsem_trf
   # More corpora, or folders of them, that the labelled text must not overlap. The dev and test splits always count.
   held_out: ""
   # The teacher's labels: how many shards of 4,000 sentences; 0 is all.
@@ -155,11 +155,19 @@ commands:
     help: Label the raw text with the teacher; goes on after an interruption
     script:
       - >-
+        python -m scripts.label_text "${vars.work}/trf/model-last" "${vars.downloads}/raw" "${vars.work}/labels"
+        --held-out "${vars.work}/dev.spacy" "${vars.work}/test.spacy" ${vars.held_out}
+        --shards ${vars.label_shards} --jobs ${vars.label_jobs} --gpu-id ${vars.gpu}
+    deps: ["${vars.work}/trf/model-last", "${vars.downloads}/raw"]
+    outputs: ["${vars.work}/labels"]
+
+  - name: relabel
+    help: Label the raw text with a teacher that is trained already; goes on after an interruption
+    script:
+      - >-
         python -m scripts.label_text "${vars.teacher}" "${vars.downloads}/raw" "${vars.work}/labels"
         --held-out "${vars.work}/dev.spacy" "${vars.work}/test.spacy" ${vars.held_out}
         --shards ${vars.label_shards} --jobs ${vars.label_jobs} --gpu-id ${vars.gpu}
-    deps: ["${vars.teacher}", "${vars.downloads}/raw"]
-    outputs: ["${vars.work}/labels"]
 
   - name: take-labels
     help: Use the labels in assets/labels, unless there are labels already
