@@ -107,7 +107,8 @@ def test_reads_jiebas_and_pkusegs_files(tmp_path):
         "2046": ("2046", ""),
     }
     (tmp_path / "a.txt").write_bytes("\r\n".join([*lines, "", "删掉 0"]).encode("utf-16"))
-    assert list(read_dictionary(tmp_path / "a.txt", {"NOUN"})) == list(lines.values())
+    with pytest.warns(UserWarning, match="frequency 0"):
+        assert list(read_dictionary(tmp_path / "a.txt", {"NOUN"})) == list(lines.values())
 
 
 def test_a_bad_line_adds_nothing(nlp, tmp_path):
