@@ -154,6 +154,27 @@ def test_html_keeps_text_as_text(parse):
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in page and "&amp;amp;" in page
 
 
+def test_json_fields_keep_every_digit(parse):
+    line = f'{{"t": 1700000000.123456789, "big": 1e400, "id": {"9" * 5000}, "half": "\\ud83d", "text": "好\u2028吧"}}'
+    (output,) = parse(f" {line} \n", "--input", "jsonl", "-f", "jsonl").splitlines()
+    assert output.startswith(line[:-1].replace("\u2028", r"\u2028") + ', "sentences": [{')
+
+
+def test_a_field_named_sentences_is_refused_only_where_it_would_be_lost(parse):
+    line = json.dumps({"text": TEXTS[0], "sentences": 1})
+    assert parse(line, "--input", "jsonl", "-f", "words") == "我 喜欢 音乐 。\n"
+    assert "line 1: the record has a field 'sentences'" in parse(line, "--input", "jsonl", "-f", "jsonl", status=1)
+
+
+def test_notes_about_input_take_one_line_each(tmp_path, capsys):
+    (tmp_path / "a").write_text("(NP (NN a))\n(NP (NN b)\n")
+    assert main(["convert", str(tmp_path / "a"), "-f", "ctb", "-o", str(tmp_path / "a.spacy")]) == 0
+    assert capsys.readouterr().err.splitlines() == [
+        f"synsem: {tmp_path / 'a'}, line 2: the tree that opens here is never closed. The tree is skipped.",
+        "synsem: Skipped 1 of 2 trees.",
+    ]
+
+
 def test_a_dictionary_and_long_words(parse, tmp_path):
     (tmp_path / "words.txt").write_text("喜欢音乐 3 v\n", encoding="utf-8")
     assert parse(TEXTS[0], "--dict", tmp_path / "words.txt", "--long-words", "-f", "words") == "我 喜欢音乐 。\n"

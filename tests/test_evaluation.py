@@ -3,12 +3,17 @@ import random
 
 import numpy as np
 import pytest
+import spacy
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
 from udtools.udeval import evaluate, load_conllu_file
 
 from spacy_synsem.cli.main import main
 from spacy_synsem.evaluation.pairing import paired_interval
+from spacy_synsem.evaluation.scoring import score_entities
 
-from .helpers import TEXTS, TOY, synsem
+from .helpers import TEXTS, TOY
 
 NAMES = {"sents_f": "Sentences", "words_f": "Words", "upos_f": "UPOS", "xpos_f": "XPOS", "uas_f": "UAS", "las_f": "LAS"}
 
@@ -62,8 +67,9 @@ def test_a_predicted_file_scores_as_in_uds_scorer(run, file, seed):
     assert {name: scores[name] for name in NAMES} == expected and 0 < expected["las_f"] < 1
 
 
-def test_a_pipeline_scores_as_its_output_does_in_uds_scorer(run, file):
-    output = synsem("parse", stdin="".join(TEXTS).encode()).stdout.decode()
+def test_a_pipeline_scores_as_its_output_does_in_uds_scorer(run, file, capsys):
+    assert main(["parse", str(file("text", "".join(TEXTS)))]) == 0
+    output = capsys.readouterr().out
     scores = run(TOY)[0]
     assert {name: scores[name] for name in NAMES} == official(TOY, file("out", output))
 
@@ -111,6 +117,54 @@ def test_files_with_different_texts_are_refused(run, file, predicted, message):
 def test_paragraphs_are_not_joined_and_have_no_sentence_score(run, file, trained_folder):
     scores, _ = run(file("gold", "我 喜欢 音乐 。 火车 已经 到 了 。\n我\n"), "-f", "sighan", "-p", trained_folder)
     assert scores["words_f"] == 1 and scores["sents_f"] is None
+
+
+def characters(*texts):
+    """BIO by character, from words such as 王明/PER."""
+    rows = []
+    for text in texts:
+        for word, _, label in (item.partition("/") for item in text.split()):
+            rows += [f"{own} {'I' if at else 'B'}-{label}" if label else f"{own} O" for at, own in enumerate(word)]
+        rows.append("")
+    return "\n".join(rows)
+
+
+def test_entities_are_scored_in_the_gold_corpuss_labels(run, file):
+    gold = file("gold.bio", characters("王明/PER 昨天 到 武汉市/LOC", "长江/LOC 在 湖北/LOC"))
+    predicted = file("predicted.bio", characters("王明/PERSON 昨天/DATE 到 武汉/GPE 市 长江/LOC 在/PER 湖北/GPE"))
+    scores, printed = run(gold, "--predicted", predicted)
+    assert (scores["ents_p"], scores["ents_r"], scores["ents_f"]) == pytest.approx((3 / 5, 3 / 4, 2 / 3))
+    assert scores["ents_per_type"] == {
+        "LOC": pytest.approx(dict.fromkeys("prf", 2 / 3)),
+        "PERSON": pytest.approx({"p": 1 / 2, "r": 1, "f": 2 / 3}),
+    }
+    assert scores["words_f"] is scores["sents_f"] is None and "Words," not in printed
+    assert "1  武汉市/LOC → 武汉/LOC" in printed and "1  none → 在/PERSON" in printed
+    gold = file("gold.bio", characters("王明 昨天 到 武汉/GPE 市", "长江/LOC 在 湖北/LOC"))
+    assert run(gold, "--predicted", predicted)[0]["ents_f"] == pytest.approx(2 / 3)
+
+
+def test_a_pipeline_and_its_conllu_get_the_same_entity_scores(run, file, trained_folder, tmp_path, capsys):
+    gold = file("gold.bio", characters("我/PER 喜欢音乐。", "她/PER 在 图书馆/LOC 看书。"))
+    assert run(TOY.with_suffix(".iob2"), "-p", trained_folder)[0]["ents_f"] is None
+    nlp = spacy.load(trained_folder)
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": [{"ORTH": "她"}]}])
+    nlp.to_disk(tmp_path / "ruled")
+    assert main(["parse", str(file("text", TEXTS[0] + TEXTS[1])), "-p", str(tmp_path / "ruled")]) == 0
+    predicted = file("predicted", capsys.readouterr().out)
+    for options in (["-p", tmp_path / "ruled"], ["--predicted", predicted]):
+        scores = run(gold, *options)[0]
+        assert (scores["ents_p"], scores["ents_r"], scores["words_f"]) == (1, 1 / 3, None)
+
+
+def test_only_annotated_words_count_for_a_components_entity_score():
+    vocab = Vocab()
+    predicted = Doc(vocab, words=["王明", "和", "李四"], ents=["B-PERSON", "O", "B-PERSON"])
+    partly, bare = (
+        Doc(vocab, words=list("王明和李四"), ents=own) for own in (["B-PERSON", "I-PERSON", "O", "", ""], None)
+    )
+    assert score_entities([Example(predicted, partly), Example(predicted, bare)])["ents_f"] == 1
+    assert set(score_entities([Example(predicted, bare)]).values()) == {None}
 
 
 def test_the_bootstrap_is_paired():

@@ -10,7 +10,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 
 import psutil
 import pytest
@@ -24,7 +23,7 @@ from spacy_synsem.jobs.pieces import cut
 from spacy_synsem.jobs.settings import MANIFEST, Formats, Recipe
 
 from .helpers import TEXTS, TOY
-from .test_conllu import rebuild
+from .test_conllu import assert_valid, rebuild
 
 TEXT = "\n".join(TEXTS) + "\n"
 
@@ -88,9 +87,7 @@ def test_shards_hold_the_text_in_order_and_are_valid(job, tmp_path):
     origins = [line for line in joined(out, "**/*.conllu").splitlines() if line.startswith("# origin = ")]
     expected = [*(f"a%20b.txt:{line}" for line in range(1, 9)), *(f"sub/c.txt.gz:{line}" for line in (2, 5, 5))]
     assert [line.split()[-1] for line in origins] == expected
-    (tmp_path / "all.conllu").write_text(joined(out, "**/*.conllu"), encoding="utf-8")
-    command = [Path(sys.executable).with_name("udvalidate"), "--lang", "zh", "--level", "2", tmp_path / "all.conllu"]
-    assert subprocess.run(command, capture_output=True, check=False).returncode == 0
+    assert_valid(joined(out, "**/*.conllu"), tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +95,7 @@ def test_shards_hold_the_text_in_order_and_are_valid(job, tmp_path):
     [
         ("words", "<i>.txt:2\t我 喜欢 音乐 。\n"),
         ("jsonl", '"sentences": [{"file": "<i>.txt", "line": 2, "start": 0'),
+        ("tsv", "\n<i>.txt:2:1\t1\t我\t"),
         ("html", "<figcaption>&lt;i&gt;.txt:2</figcaption>"),
     ],
 )
@@ -105,6 +103,17 @@ def test_every_format_traces_its_sentences(job, corpus, tmp_path, format, expect
     (corpus / "<i>.txt").write_text(f"\n{TEXTS[0]}", encoding="utf-8")
     job("-f", format)
     assert expected in joined(tmp_path / "out", "<i>*")
+    job("-f", format, output="again")
+    assert contents(tmp_path / "again") == contents(tmp_path / "out")
+
+
+def test_a_manifest_that_lacks_the_newer_options_is_resumed(job, tmp_path):
+    job()
+    manifest = tmp_path / "out" / MANIFEST
+    text = manifest.read_text()
+    assert ', "unwrap": false' in text
+    manifest.write_text(text.replace(', "unwrap": false', ""))
+    assert ": 0 written" in job()
 
 
 def test_bad_files_and_records_are_reported_and_the_rest_is_finished(job, corpus, tmp_path):

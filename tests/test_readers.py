@@ -4,9 +4,9 @@ import random
 import pytest
 from spacy.vocab import Vocab
 
-from spacy_synsem.cli.corpora import FORMATS
 from spacy_synsem.cli.main import main
 from spacy_synsem.corpus.docbin import read_docs
+from spacy_synsem.corpus.files import InputWarning
 from spacy_synsem.corpus.readers import read_corpus
 from spacy_synsem.corpus.splits import PARTS, SPLITS, file_numbers
 from spacy_synsem.knowledge.stored import KEY
@@ -14,6 +14,7 @@ from spacy_synsem.nn.transitions import projectivize
 
 from .helpers import TEXTS, TOY, analysis, assert_one_tree_a_sentence, gold_analyses
 
+FORMATS = ("conllu", "conllx", "ctb", "pku", "word_tag", "sighan", "iob2", "bmes")
 SAMPLES = {name: TOY.with_suffix(f".{name}").read_text(encoding="utf-8") for name in FORMATS}
 
 
@@ -75,6 +76,117 @@ def test_ctb_loses_its_markup_and_empty_elements_and_gains_heads(read):
     assert labels[:5] == [("她", "NP"), ("在", "PP"), ("图书馆", "NP"), ("里", "LCP"), ("看", "VP")]
 
 
+def test_peoples_daily_has_stray_marks(read):
+    (doc,) = read("近年来/l/% 增长/v/v ５０%/m %/q [中央/n/% 电视台/n]nt/%", "pku")
+    assert shown(doc, "tag_") == "近年来/l 增长/v ５０%/m %/q 中央/n 电视台/n"
+
+
+@pytest.mark.parametrize(
+    ("format", "first", "second"),
+    [
+        ("ctb", "( (IP (NP (-NONE-1 *pro*)) (NN 书) (PU <p>)))", "( (NP (PU <) (NN 笔) (PU >)) )"),
+        ("sighan", "书 <红楼梦>", "< 笔 >"),
+        ("word_tag", "书_NN <p>_PU", "<_PU 笔_NN >_PU"),
+    ],
+)
+def test_the_treebanks_markup_is_no_text(read, format, first, second):
+    content = (
+        "<DOC>\n<DOCID> XIN.0001 </DOCID>\n<DATE/TIME> 01/02/1998 </DATE/TIME>\n<AUTHOR>某人 (记者)</AUTHOR>\n"
+        "<PREAMBLE>\n(新华社 北京)\n第二行\n</PREAMBLE>\n<TEXT>\n<TURN>\n"
+        f'<S ID=1>\n{first}\n</S>\n<seg id="2">{second}</seg>\n<su id=p1su3>\n<UNHEARD>\n</TEXT>\n</DOC>\n'
+    )
+    assert [doc.text for doc in read(content, format)] == ["书<红楼梦>" if format == "sighan" else "书<p>", "<笔>"]
+
+
+def test_a_file_of_words_may_hold_tags(read):
+    assert [doc.text for doc in read("<br>\n用 <p> 分段", "sighan")] == ["<br>", "用<p>分段"]
+
+
+@pytest.mark.parametrize("layout", ["<S ID=1>\n( {} )\n</S>\n", "( {} )\n", "(ROOT\n {})\n", "{}\n"])
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "(IP (NP (NN 坏)\n   (VP (VV 了)))",
+        "(IP (NP (NN 坏))))\n   (VP (VV 了)))",
+        "(IP (NP (NR )) (VP (VV 了)))",
+        "(CP (ROOT CP (IP (VV 坏))))",
+        "(IP (NN 坏 了))",
+        "(IP (NN \udcff) (VV 了))",
+    ],
+    ids=["left open", "closed early", "no word", "stray label", "no tag", "bad byte"],
+)
+def test_a_broken_tree_is_skipped_whole_with_its_place(read, layout, broken):
+    content = "".join(map(layout.format, ["(NP (NN 前))", broken, "(NP (NN 后))"]))
+    with pytest.warns(InputWarning) as notes:
+        docs = read(content.encode(errors="surrogateescape"), "ctb")
+    assert [doc.text for doc in docs] == ["前", "后"]
+    assert "corpus, line" in str(notes[0].message) and str(notes[1].message) == "Skipped 1 of 3 trees."
+
+
+def test_a_wrong_encoding_is_not_taken_for_broken_trees(read):
+    with pytest.raises(ValueError, match=r"line 2: byte .* --encoding. In all, 20 of 21"):
+        read(("(NP (CD 1))\n" + "(NP (NN 书))\n" * 20).encode("gbk"), "ctb")
+
+
+@pytest.mark.parametrize(
+    ("names", "codec", "text"),
+    [
+        ("cp936 CP936 ms936 windows-936 gbk GB2312 x-gbk", "gb18030", "朱镕基·䶮𠮷€"),
+        ("cp950 big5 Big5 windows-950 cn-big5", "cp950", "比爾‧蓋茲～碁€"),
+        ("big5-hkscs big5hkscs", "big5hkscs", "佢哋"),
+        ("utf_8 utf-8-sig", "utf-8", "好"),
+    ],
+)
+def test_encodings_by_their_usual_names(read, names, codec, text):
+    assert {read(text.encode(codec), "sighan", encoding=name)[0].text for name in names.split()} == {text}
+
+
+def test_an_unknown_encoding_is_named(read):
+    with pytest.raises(LookupError, match="'hex' is unknown"):
+        read("好", "sighan", encoding="hex")
+
+
+@pytest.mark.parametrize(
+    ("format", "content"),
+    [
+        ("iob2", SAMPLES["iob2"]),
+        ("bio", "-DOCSTART- -X- O O\n\n王明 NR B-NP I-PER\n在 P O O\n武汉 NR O I-LOC\n市 NN O I-LOC\n# PU O O"),
+        ("bioes", "王明\tS-PER\n在\tO\n武汉\tB-LOC\n市\tE-LOC\n#\tO\n"),
+    ],
+)
+def test_entities_by_word(read, format, content):
+    doc = read(content, format)[0]
+    assert shown(doc, "ent_iob_", "ent_type_") == "王明/B/PERSON 在/O/ 武汉/B/LOC 市/I/LOC #/O/"
+    assert doc.text == "王明在武汉市#" and not doc.user_data
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SAMPLES["bmes"],
+        "王 B_PER\n明 I_PER\n京 B_GPE.NAM\n沪 B_GPE.NAM\n  o\n3 B_量\n0 I_量\n个 I_量",
+        "王0\tB-PER\n明1\tI-PER\n京0\tB-GPE.NAM\n沪0\tB-GPE.NAM\n\tO\n30\tB-量\n01\tI-量\n个0\tI-量",
+        "王 B-PER\n明 L-PER\n京 U-GPE.NAM\n沪 U-GPE.NAM\n\tO\n30 B-量\n个 L-量",
+    ],
+    ids=["BMES", "underscores", "Weibo", "whole numbers"],
+)
+def test_entities_by_character_say_nothing_about_words(read, content):
+    doc = read(content, "conllu", name="known by its suffix.bmes")[0]
+    assert [token.text for token in doc] == list("王明京沪 30个") and doc.user_data == {"synsem.unsegmented": True}
+    expected = [("王明", "PERSON"), ("京", "GPE.NAM"), ("沪", "GPE.NAM"), ("30个", "量")]
+    assert [(entity.text, entity.label_) for entity in doc.ents] == expected
+    assert doc.has_annotation("ENT_IOB", require_complete=True)
+
+
+def test_universal_ner_keeps_its_spacing_and_conversion_keeps_what_is_unannotated(tmp_path):
+    files = [str(TOY.with_suffix(suffix)) for suffix in (".iob2", ".bmes", ".conllu")]
+    assert main(["convert", *files, "-o", str(tmp_path / "a.spacy")]) == 0
+    docs = list(read_docs(tmp_path / "a.spacy", Vocab()))
+    assert docs[1].text == "她去了 New York 。" and docs[1].ents[0].text == "New York"
+    assert [{token.ent_iob_ for token in doc} for doc in docs[3:5]] == [{"O"}, {""}]
+    assert [bool(doc.user_data) for doc in docs[:5]] == [False, False, True, True, False]
+
+
 def test_any_bracketing_gives_one_projective_tree(read):
     chance, labels = random.Random(0), "IP VP NP-SBJ PP DP PRN CP XX PU VV NN M P"
 
@@ -113,10 +225,15 @@ def test_files_as_people_save_them(read, format):
         ("pku", "图书馆/n]nt", "line 1: .* closes a compound"),
         ("word_tag", "我_PN 喜欢_", "line 1: expected word_tag"),
         ("sighan", "好\n好".encode("gb18030"), "line 1: byte 0xBA is not UTF-8. .* --encoding"),
+        ("conllu", "1-2\t甭" + "\t_" * 8 + "\n1\t不" + "\t_" * 8, "line 2: the sentence ends here"),
+        ("conllu", "1-x\t甭" + "\t_" * 8, "line 1: '1-x' is no range"),
+        ("iob2", "王 B-PER\n明", "line 2: expected a word and a tag such as O or B-PER, found '明'"),
+        ("bmes", "王 B\n明 E", "line 1: expected a word and a tag"),
+        ("iob2", "1\t王明\tB-PER\t-\n2\t来\tPER\t-", "line 2: expected a word and a tag"),
         ("conllx", "1\t我\t_\tPN", "line 1: expected 10 columns"),
         ("conllx", "1\t我\t_\tN\tN\t_\t2\tx\n2\t书\t_\tN\tN\t_\t1\tx", "line 1: .* cycle"),
-        ("ctb", "<S ID=1>\n( (NP (NN 书))\n</S>", "line 3: '</S>' has no tag"),
-        ("ctb", "\n( (NP (NN 书))\n( (NP (NN 书)))", "line 2: the tree that opens here is still open on line 3"),
+        ("ctb", "<S ID=1>\n( (NP (NN 书))\n</S>", "line 2: the tree that opens here is never closed"),
+        ("ctb", "\n( (NP (NN 书))\n ( (NP (NN 书)))", "line 2: the tree that opens here is still open on line 3"),
         ("ctb", "(NP (NN 书 (NN 书)))", "line 1: a bracket is missing after the word '书'"),
         ("ctb", "(NP (NN 书) (NN))", r"line 1: the bracket \(NN\) holds no word"),
         ("ctb", "(NP " * 201, "line 1: brackets are nested more than 200 deep"),
@@ -133,6 +250,7 @@ def test_the_deepest_tree_that_is_allowed_is_read(read):
     assert read("(NP " * 199 + "(NN 书)" + ")" * 199, "ctb")[0].text == "书"
 
 
+@pytest.mark.filterwarnings("ignore::spacy_synsem.corpus.files.InputWarning")
 @pytest.mark.parametrize("format", FORMATS)
 def test_damaged_files_are_read_or_refused_with_a_line(read, format):
     chance, refused = random.Random(0), 0

@@ -6,17 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..corpus.files import list_files
+from ..corpus.iob import ENTITY_FORMATS
 from ..corpus.splits import SPLITS, select_files
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
     from spacy.vocab import Vocab
 
-FORMATS = ("conllu", "conllx", "ctb", "pku", "word_tag", "sighan")
+FORMATS = ("conllu", "conllx", "ctb", "pku", "word_tag", "sighan", *ENTITY_FORMATS)
 
 
 def add_corpus_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", "-f", choices=FORMATS, help="of all but .spacy files (conllu; with --split, ctb)")
+    parser.add_argument(
+        "--format", "-f", choices=FORMATS, help="of all but .spacy and entity files (conllu; with --split, ctb)"
+    )
     parser.add_argument("--encoding", help="of files without a byte order mark, such as gb18030 or big5 (UTF-8)")
     parser.add_argument("--split", choices=SPLITS, help="take the Chinese Treebank's files by their numbers")
 

@@ -49,4 +49,4 @@ def run(options: Namespace) -> None:
     print(report.describe(options.errors))
     if options.output:
         with written_whole(options.output) as temporary:
-            temporary.write_text(json.dumps(report.scores, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+            temporary.write_text(json.dumps(report.to_json(), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..corpus.files import ENCODING_ADVICE, STANDARD_INPUT, read_arriving_lines
 from ..jobs.settings import Formats, Recipe
+from ..output.formats import FORMATS
 from .corpora import positive
 from .guard import check_shard_folder, files_apart_from_stdout
 from .pipelines import add_pipeline_arguments
@@ -32,11 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="plain text (the default), one sentence a line, the same with words parted by spaces, CoNLL-U, JSON lines",
     )
     parser.add_argument("--field", default="text", help="the field of a JSON line that holds its text (text)")
-    parser.add_argument("--format", "-f", choices=["conllu", "words", "tagged", "jsonl", "html"], default="conllu")
+    parser.add_argument("--format", "-f", choices=FORMATS, default="conllu", help="of the output (conllu)")
     parser.add_argument("--encoding", help="of inputs without a byte order mark, such as gb18030 or big5 (UTF-8)")
     parser.add_argument("--dict", type=Path, action="append", default=[], metavar="FILE", help="a user dictionary")
     parser.add_argument("--dict-encoding", metavar="ENCODING", help="of the dictionaries (UTF-8)")
     parser.add_argument("--long-words", action="store_true", help="join affixes and the parts of names")
+    parser.add_argument("--unwrap", action="store_true", help="for hard-wrapped text: only blank lines part paragraphs")
     add_pipeline_arguments(parser)
     job = parser.add_argument_group("large jobs")
     job.add_argument("--output", "-o", type=Path, metavar="FOLDER", help="write shards here; run again to resume")
@@ -52,6 +54,10 @@ def run(options: Namespace) -> int | None:
     for path in (*inputs, *options.dict):
         if path != STANDARD_INPUT:
             path.stat()  # before the slow part, and before any output
+    if options.unwrap and options.input not in ("text", "jsonl"):
+        raise ValueError(
+            f"--unwrap is for running text. With --input {options.input}, the lines are the input's structure."
+        )
     # Absolute paths, since a worker has its own working folder.
     is_folder = Path(options.pipeline, "config.cfg").is_file()
     recipe = Recipe(
@@ -61,6 +67,7 @@ def run(options: Namespace) -> int | None:
         tuple(path.absolute() for path in options.dict),
         options.dict_encoding,
         options.long_words,
+        options.unwrap,
     )
     size = options.shard_size or Formats.shard_size
     formats = Formats(options.input, options.field, options.encoding, options.format, size)
@@ -69,10 +76,8 @@ def run(options: Namespace) -> int | None:
     if options.jobs or options.scheduler or options.shard_size or options.replace:
         raise ValueError("--jobs, --scheduler, --shard-size and --replace need a folder for the shards: --output.")
 
-    from ..output import formats as writers
-
     files = files_apart_from_stdout(inputs)
-    for piece in getattr(writers, formats.format)(_analyse(recipe.load(), files, formats)):
+    for piece in FORMATS[formats.format].write(_analyse(recipe.load(), files, formats)):
         sys.stdout.buffer.write(piece.encode())
     return None
 
@@ -81,22 +86,18 @@ def _analyse(nlp: "Language", files: list[Path], formats: Formats) -> Iterator[t
     """Analyses in batches, but all that has arrived is answered before more is waited for."""
     from tqdm import tqdm
 
-    records = chain.from_iterable(_read(nlp, path, formats) for path in files)
+    records = chain.from_iterable(
+        formats.read(nlp, path, read_arriving_lines(path, formats.encoding, advice=ENCODING_ADVICE)) for path in files
+    )
     is_watched = sys.stderr.isatty() and not sys.stdout.isatty()
     with tqdm(unit=" characters", unit_scale=True, delay=2, disable=not is_watched) as progress:
         for first in filter(None, records):
             arrived = chain([first], filter(None, takewhile(bool, records)))
             for doc, record in nlp.pipe(((record.text, record) for record in arrived), as_tuples=True):
                 yield doc, record
-                progress.update(doc[-1].idx + len(doc[-1]) if len(doc) else 0)
+                if is_watched and len(doc):
+                    progress.update(doc[-1].idx + len(doc[-1]))
             sys.stdout.flush()
-
-
-def _read(nlp: "Language", path: Path, formats: Formats) -> Iterator["Record | None"]:
-    from ..corpus.records import RecordReader
-
-    lines = read_arriving_lines(path, formats.encoding, advice=ENCODING_ADVICE)
-    return getattr(RecordReader(nlp, path, formats.field), formats.input)(lines)
 
 
 def _run_job(inputs: list[Path], recipe: Recipe, formats: Formats, options: Namespace) -> int | None:

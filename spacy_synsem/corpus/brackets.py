@@ -1,6 +1,6 @@
 """Reading bracketed constituent trees."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,11 +8,11 @@ import regex
 
 from ..knowledge.facts import CONSTITUENTS
 from .files import InputError, Line
+from .sgml import split_at_markup
 
 DEEPEST = 200
-_TOKEN = regex.compile(r"\s*+([()]|[^\s()]+)")
-# The Chinese Treebank wraps its trees in SGML, some of which has content: <DATE>1996-02-14</DATE>.
-_MARKUP = regex.compile(r"\s*+(?:<(\w+)[^<>]*+>(?!\s*\()[^<>]*+</\1>|<[^<>]*+>)")
+_TOKEN = regex.compile(r"[()]|[^\s()]+")
+_OPENER = regex.compile(r"(?P<indent>\s*+)\((?P<wrapper>\s*+(?:\(|$|(?:ROOT|TOP)\b))?")
 _ESCAPES = {
     **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
     **{"&lt;": "<", "&gt;": ">", "&amp;": "&"},
@@ -40,16 +40,55 @@ class Node:
 
 
 def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[Node]:
+    """Stops at a broken tree."""
+    for tree in scan_trees(path, lines):
+        if isinstance(tree, InputError):
+            raise tree
+        yield tree
+
+
+def scan_trees(path: Path, lines: Iterable[Line | InputError]) -> Iterator[Node | InputError]:
+    """A broken tree comes as an error in its place, and so does one with a line that could not be read."""
+    lines = list(lines)
+    unread = {line.line: line for line in lines if isinstance(line, InputError)}
+    for stretch in split_at_markup((line.line, line.text) if isinstance(line, InputError) else line for line in lines):
+        trees = _trees_or_error(path, stretch, unread)
+        if isinstance(trees, list):
+            yield from trees
+        else:
+            for own in _split_at_openers(stretch):
+                trees = _trees_or_error(path, own, unread)
+                yield from trees if isinstance(trees, list) else [trees]
+
+
+def _trees_or_error(path: Path, lines: list[Line], unread: Mapping[int, InputError]) -> list[Node] | InputError:
+    """All or nothing, since a bracket too many makes the rest of a tree look like further trees."""
+    try:
+        return next((unread[number] for number, _ in lines if number in unread), None) or list(_parse(path, lines))
+    except InputError as error:
+        return error
+
+
+def _split_at_openers(lines: list[Line]) -> list[list[Line]]:
+    """Where brackets do not balance, a tree starts at each line that starts as the first tree does."""
+    groups: list[list[Line]] = [[]]
+    first = None
+    for line in lines:
+        if found := _OPENER.match(line[1]):
+            first = first or found
+            is_wrapped, needs_wrapper = found["wrapper"] is not None, first["wrapper"] is not None
+            if len(found["indent"]) <= len(first["indent"]) and (is_wrapped or not needs_wrapper):
+                groups.append([])
+        groups[-1].append(line)
+    return groups
+
+
+def _parse(path: Path, lines: Iterable[Line]) -> Iterator[Node]:
     """Trees may take one line or many. Empty elements are left out, with the phrases that hold nothing else."""
     opened: list[Node] = []
     previous, has_brackets = "", False
     for number, line in lines:
-        position = 0
-        while found := (not opened and _MARKUP.match(line, position)) or _TOKEN.match(line, position):
-            position = found.end()
-            if found.re is _MARKUP:
-                continue
-            token = found[1]
+        for token in _TOKEN.findall(line):
             if token == "(":
                 if opened and opened[-1].word:
                     raise InputError(path, number, f"a bracket is missing after the word {opened[-1].word!r}.")
@@ -66,7 +105,7 @@ def read_trees(path: Path, lines: Iterable[Line]) -> Iterator[Node]:
                 if not node.word and not has_brackets:
                     raise InputError(path, number, f"the bracket ({node.label}) holds no word.")
                 has_brackets = True
-                if node.children or (node.word and node.label != "-NONE-"):
+                if node.children or (node.word and not node.label.startswith("-NONE")):
                     if opened:
                         opened[-1].children.append(node)
                     else:

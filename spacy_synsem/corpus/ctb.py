@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .brackets import Node, read_trees
+from .brackets import Node, scan_trees
 from .entries import Entry
-from .files import Line
+from .files import InputError, Line
 
 # Zhang and Clark (2008), after Sun and Jurafsky (2004). Each step searches from the left or the right
 # for any of its labels; a step without labels takes the first child that is not punctuation.
@@ -71,8 +71,12 @@ _RELATION_BY_LABEL = {
 }
 
 
-def ctb_entries(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
-    for tree in read_trees(path, lines):
+def ctb_entries(path: Path, lines: Iterable[Line | InputError]) -> Iterator[Entry | InputError]:
+    """The treebank has a few broken trees. Each comes as an error in its place."""
+    for tree in scan_trees(path, lines):
+        if isinstance(tree, InputError):
+            yield tree
+            continue
         leaves, constituents = zip(*tree.leaves(), strict=True)
         heads: list[int] = []
         relations: list[str] = []

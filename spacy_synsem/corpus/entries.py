@@ -1,6 +1,6 @@
 """A sentence or paragraph of a corpus, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 
 from ..knowledge.facts import Facts
 from ..knowledge.stored import store_facts
+from ..tokens import UNSEGMENTED
 
 
 @dataclass
@@ -23,7 +24,9 @@ class Entry:
     heads: Sequence[int] | None = None  # the root is its own head
     relations: Sequence[str] | None = None
     constituents: Sequence[str] | None = None
+    entities: Sequence[str] | None = None  # in IOB2
     is_sentence: bool = False  # and not a line that may hold several
+    is_segmented: bool = True  # or else the words are just characters
 
     def to_doc(self, vocab: Vocab) -> Doc:
         doc = Doc(
@@ -35,7 +38,10 @@ class Entry:
             heads=self.heads,
             deps=self.relations,
             sent_starts=[n == 0 for n in range(len(self.words))] if self.is_sentence and not self.heads else None,
+            ents=self.entities and list(self.entities),
         )
+        if not self.is_segmented:
+            doc.user_data[UNSEGMENTED] = True
         if self.constituents:
             spans = pairwise([0, *accumulate(len(token.text_with_ws) for token in doc)])
             labelled = [(*span, label) for span, label in zip(spans, self.constituents, strict=True) if label]
@@ -47,3 +53,20 @@ def natural_spaces(words: Sequence[str]) -> list[bool]:
     """For words whose text is not recorded. A space after every word would give the segmentation away."""
     joints = (before[-1] + after[0] for before, after in pairwise(words))
     return [*(joint.isascii() and joint.isalnum() for joint in joints), False]
+
+
+def text_comment(comments: Iterable[str]) -> str | None:
+    """The sentence in `# text = ...`."""
+    pairs = (comment[1:].partition("=") for comment in comments)
+    return next((text.strip() for key, _, text in pairs if key.strip() == "text"), None)
+
+
+def spaces_in(text: str | None, words: Sequence[str]) -> list[bool] | None:
+    """Which words have white space after them, if they make up this text."""
+    spaces, rest = [], text or ""
+    for word in words:
+        if not rest.startswith(word):
+            return None
+        spaces.append(rest[len(word) : len(word) + 1].isspace())
+        rest = rest[len(word) :].lstrip()
+    return None if rest else spaces

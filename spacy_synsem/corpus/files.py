@@ -26,9 +26,10 @@ Line = tuple[int, str]
 
 
 class InputError(ValueError):
-    def __init__(self, path: Path, line: int, cause: str) -> None:
-        super().__init__(path, line, cause)
-        self.path, self.line, self.cause = path, line, cause
+    def __init__(self, path: Path, line: int, cause: str, text: str = "\n") -> None:
+        """`text` is what can be made out of a line that does not decode."""
+        super().__init__(path, line, cause, text)
+        self.path, self.line, self.cause, self.text = path, line, cause, text
 
     def __str__(self) -> str:
         return f"{'standard input' if self.path == STANDARD_INPUT else self.path}, line {self.line}: {self.cause}"
@@ -98,7 +99,7 @@ def scan_lines(path: Path, encoding: str | None = None, *, advice: str = "") -> 
             for line in lines:
                 if found := _UNDECODED.search(line):
                     cause = f"byte 0x{ord(found[0]) & 0xFF:02X} is not {encoding or 'UTF-8'}.{advice}"
-                    yield InputError(path, number, cause)
+                    yield InputError(path, number, cause, line)
                 elif len(line) > LONGEST_LINE:
                     yield InputError(path, number, f"the line is longer than the limit, {LONGEST_LINE:,} characters.")
                 else:

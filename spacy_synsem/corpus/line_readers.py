@@ -7,11 +7,14 @@ import regex
 
 from .entries import Entry
 from .files import InputError, Line
+from .sgml import without_markup
 
 _TAG = r"[A-Za-z][A-Za-z0-9]*"
+_STRAY_MARK = "(?:/?%+)?"  # as in 近年来/l/%
 # The 1998 corpus closes a compound with ]nt, and later ones with ]/nt. Some give a reading: 为{wei4}/p.
 _PKU_ITEM = regex.compile(
-    rf"(?P<opened>\[{{0,4}})(?P<word>.+?)(?:\{{[a-z]+\d?\}})?/(?P<tag>{_TAG})(?P<closed>(?:\]/?{_TAG})*)"
+    rf"(?P<opened>\[{{0,4}})(?P<word>.+?)(?:\{{[a-z]+\d?\}})?/(?P<tag>{_TAG})(?:/(?P=tag))?{_STRAY_MARK}"
+    rf"(?P<closed>(?:\]/?{_TAG}{_STRAY_MARK})*)"
 )
 _TAG_INSIDE = regex.compile(r"[^\x00-\x7f]/[a-z]")  # not in a URL
 _PKU_LINE_ID = regex.compile(r"\d{8}-\d\d-\d{3}-\d{3}(?:/m)?")
@@ -19,11 +22,11 @@ _WORD_TAG = regex.compile(r"(?P<word>.+)_(?P<tag>[^_]+)")
 
 
 def sighan_entries(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
-    return (Entry(number, words) for number, line in lines if (words := line.split()))
+    return (Entry(number, words) for number, line in without_markup(lines) if (words := line.split()))
 
 
 def word_tag_entries(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
-    for number, line in lines:
+    for number, line in without_markup(lines):
         if items := _match_items(path, number, line.split(), _WORD_TAG, "word_tag"):
             yield Entry(number, [item["word"] for item in items], xpos=[item["tag"] for item in items])
 

@@ -1,10 +1,11 @@
 """The kinds of input that `synsem parse` reads, each as records to analyse."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -12,11 +13,12 @@ from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .conllu_reader import Block, read_blocks
+from .conllu_reader import FORM, MISC, Block, read_blocks
 from .files import InputError, Line
+from .iob import tags_in_misc
+from .paragraphs import group_text
 from .readers import check_length
 
-ANALYSIS_FIELD = "sentences"
 _UNSAFE_IN_A_NAME = regex.compile(r"[\s\p{C}%]")
 
 
@@ -32,30 +34,30 @@ class Origin(NamedTuple):
 class Record:
     text: str | Doc
     origin: Origin | None = None  # if the output is to show it
-    fields: dict[str, Any] = field(default_factory=dict)  # of a JSON line, to be passed through
+    json: str = ""  # a JSON line as it stands, so that its fields pass through with every digit
     block: Block | None = None  # of a CoNLL-U file, whose comments and notes are kept
+
+    def origins(self, offsets: Sequence[int]) -> Sequence[Origin | None]:
+        """Of these rising offsets in the text, which may be a paragraph of several lines."""
+        if not self.origin or self.json or not isinstance(self.text, str):
+            return [self.origin] * len(offsets)
+        breaks = accumulate(self.text.count("\n", *stretch) for stretch in pairwise([0, *offsets]))
+        return [Origin(self.origin.file, self.origin.line + count) for count in breaks]
 
 
 class RecordReader:
     """Each method takes a file's lines, and passes on the Nones among them, which mean that input has paused."""
 
-    def __init__(self, nlp: Language, path: Path, text_field: str, *, traced: bool = False) -> None:
-        self._nlp, self._path, self._field = nlp, path, text_field
+    def __init__(
+        self, nlp: Language, path: Path, text_field: str, *, output_field: str = "", traced: bool = False
+    ) -> None:
+        """`output_field` is one that the output adds to a JSON line, and that the line therefore may not have."""
+        self._nlp, self._path, self._field, self._output_field = nlp, path, text_field, output_field
         self._name = _UNSAFE_IN_A_NAME.sub(_percent_escape, path.as_posix()) if traced else None
 
     def text(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
-        """Each line with the blank lines after it, which have no word of their own to be noted on."""
-        held, number = "", 0
-        for line in lines:
-            if held and (not line or not line[1].isspace() or len(held) + len(line[1]) > self._nlp.max_length):
-                yield Record(held, self._origin(number))
-                held = ""
-            if line:
-                held, number = held + line[1], number if held else line[0]
-            else:
-                yield None
-        if held:
-            yield Record(held, self._origin(number))
+        for own in group_text(lines, unwrap=unwraps(self._nlp)):
+            yield Record("".join([text for _, text in own]), self._origin(own[0][0])) if own else None
 
     def sentences(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
         return (line and self._one_sentence(line[0], self._nlp.tokenizer(line[1])) for line in lines)
@@ -65,26 +67,29 @@ class RecordReader:
 
     def conllu(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
         for block in read_blocks(self._path, lines):
-            yield self._given(block.rows[0][0], block.column(1), block) if block else None
+            yield self._given(block.rows[0][0], block.column(FORM), block) if block else None
 
     def jsonl(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
         return (line and self._json_record(*line) for line in lines if not (line and line[1].isspace()))
 
     def _json_record(self, number: int, line: str) -> Record:
         try:
-            fields = json.loads(line)
-            json.dumps(fields, ensure_ascii=False).encode()  # an escape may stand for half a character
+            fields = json.loads(line, parse_int=float)  # Python refuses integers of thousands of digits
+            if isinstance(text := isinstance(fields, dict) and fields.get(self._field), str):
+                text.encode()  # an escape may stand for half a character
         except (ValueError, RecursionError) as error:
             raise InputError(self._path, number, f"the line is not valid JSON: {error}") from None
-        if not isinstance(fields, dict) or not isinstance(fields.get(self._field), str):
+        if not isinstance(text, str):
             raise InputError(self._path, number, f"the record has no text in {self._field!r}. Name it with --field.")
-        if ANALYSIS_FIELD in fields:
-            raise InputError(self._path, number, f"the record has a field {ANALYSIS_FIELD!r}, which is the output's.")
-        return Record(fields[self._field], self._origin(number), fields)
+        if self._output_field and self._output_field in fields:
+            cause = f"the record has a field {self._output_field!r}, which is the output's. Rename it."
+            raise InputError(self._path, number, cause)
+        return Record(text, self._origin(number), line.strip())
 
     def _given(self, number: int, words: list[str], block: Block | None = None) -> Record:
         spaces = block.spaces() if block else [word < len(words) - 1 for word in range(len(words))]
-        return self._one_sentence(number, Doc(self._nlp.vocab, words=words, spaces=spaces), block)
+        entities = tags_in_misc(block.column(MISC)) if block else None
+        return self._one_sentence(number, Doc(self._nlp.vocab, words=words, spaces=spaces, ents=entities), block)
 
     def _one_sentence(self, number: int, doc: Doc, block: Block | None = None) -> Record:
         check_length(self._path, number, doc.text)
@@ -94,6 +99,11 @@ class RecordReader:
 
     def _origin(self, line: int) -> Origin | None:
         return Origin(self._name, line) if self._name else None
+
+
+def unwraps(nlp: Language) -> bool:
+    """Whether the pipeline reads across line breaks, and so needs whole paragraphs."""
+    return getattr(nlp.tokenizer, "unwrap", False)
 
 
 def _percent_escape(found: regex.Match[str]) -> str:

@@ -12,6 +12,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..corpus.readers import Placed, read_corpus
+from ..tokens import UNSEGMENTED
 from .scoring import METRICS, count_matches, f_scores, is_annotated
 
 Pair = tuple[Doc, Doc]  # predicted, gold
@@ -25,7 +26,9 @@ def join_sentences(docs: Sequence[Doc], per_text: int) -> list[Doc]:
     """Joined into longer texts, the sentences have to be found too. Paragraphs stay as they are."""
     if not all(is_annotated(doc, "sents_f") for doc in docs):
         return list(docs)
-    alike = (own for _, own in groupby(docs, lambda doc: [is_annotated(doc, metric) for metric in METRICS]))
+    alike = (
+        own for _, own in groupby(docs, lambda doc: [is_annotated(doc, metric) for metric in (*METRICS, "ents_f")])
+    )
     return [_joined(group) for own in alike for group in minibatch(own, per_text)]
 
 
@@ -54,7 +57,12 @@ def pair_with_file(predicted: Iterable[Placed], gold: Iterable[Placed]) -> Itera
 
 
 def _joined(docs: list[Doc]) -> Doc:
-    return docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False, exclude=["user_data"])
+    if len(docs) == 1:
+        return docs[0]
+    joined = Doc.from_docs(docs, ensure_whitespace=False, exclude=["user_data"])
+    if not all(is_annotated(doc, "words_f") for doc in docs):
+        joined.user_data[UNSEGMENTED] = True
+    return joined
 
 
 def count_by_text(nlp: Language, gold: Sequence[Doc], *, punctuation: bool = True) -> np.ndarray:

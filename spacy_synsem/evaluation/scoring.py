@@ -1,14 +1,27 @@
 """F1 over character spans, which stays fair when the predicted words differ from the gold ones."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
+from spacy.attrs import POS, TAG
 from spacy.lang.lex_attrs import is_punct
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..tokens import UNSEGMENTED
+from .entities import EntityComparison
+from .spans import SpannedWords
+
 METRICS = ("sents_f", "words_f", "upos_f", "xpos_f", "uas_f", "las_f")
-_NEEDS = {"sents_f": "SENT_START", "upos_f": "POS", "xpos_f": "TAG", "uas_f": "DEP", "las_f": "DEP"}
+_NEEDS = {
+    "sents_f": "SENT_START",
+    "upos_f": "POS",
+    "xpos_f": "TAG",
+    "uas_f": "DEP",
+    "las_f": "DEP",
+    "ents_f": "ENT_IOB",
+}
 
 
 def count_matches(predicted: Doc, reference: Doc, *, punctuation: bool = True) -> np.ndarray:
@@ -16,11 +29,15 @@ def count_matches(predicted: Doc, reference: Doc, *, punctuation: bool = True) -
 
     `punctuation=False` leaves punctuation out of UAS and LAS.
     """
+    return count_word_matches(SpannedWords(predicted), SpannedWords(reference), punctuation=punctuation)
+
+
+def count_word_matches(predicted: SpannedWords, reference: SpannedWords, *, punctuation: bool = True) -> np.ndarray:
     ours, gold = _items(predicted, punctuation), _items(reference, punctuation)
     return np.array(
         [
             (len(ours[metric] & gold[metric]), len(ours[metric]), len(gold[metric]))
-            if is_annotated(reference, metric)
+            if is_annotated(reference.doc, metric)
             else (0, 0, 0)
             for metric in METRICS
         ]
@@ -28,7 +45,9 @@ def count_matches(predicted: Doc, reference: Doc, *, punctuation: bool = True) -
 
 
 def is_annotated(doc: Doc, metric: str) -> bool:
-    return metric not in _NEEDS or doc.has_annotation(_NEEDS[metric], require_complete=metric == "sents_f")
+    if metric == "words_f":
+        return doc.user_data.get(UNSEGMENTED) is not True
+    return doc.has_annotation(_NEEDS[metric], require_complete=metric == "sents_f")
 
 
 def f_scores(counts: np.ndarray) -> np.ndarray:
@@ -42,41 +61,30 @@ def score_examples(examples: Iterable[Example]) -> dict[str, float | None]:
     )
 
 
+def score_entities(examples: Iterable[Example]) -> dict[str, Any]:
+    """`ents_p`, `ents_r`, `ents_f` and `ents_per_type`, or None for each if the references have no entity."""
+    comparison = EntityComparison()
+    for example in examples:
+        comparison.add(SpannedWords(example.predicted), SpannedWords(example.reference))
+    return comparison.scores()
+
+
 def named_scores(counts: np.ndarray) -> dict[str, float | None]:
     """None for what the gold data does not annotate."""
     return {m: float(f) if gold else None for m, f, gold in zip(METRICS, f_scores(counts), counts[:, 2], strict=True)}
 
 
-def word_spans(doc: Doc) -> dict[int, tuple[int, int]]:
-    """By token. As in UD's scorer, offsets skip white space."""
-    spans, offset = {}, 0
-    for token in doc:
-        if length := len("".join(token.text.split())):
-            spans[token.i] = (offset, offset + length)
-            offset += length
-    return spans
-
-
-def relation_of(token: Token) -> str:
-    """As in UD's scorer, without its subtype."""
-    return token.dep_.lower().partition(":")[0]
-
-
-def _items(doc: Doc, punctuation: bool) -> dict[str, set[Hashable]]:
+def _items(words: SpannedWords, punctuation: bool) -> dict[str, set[Hashable]]:
     """What each metric counts."""
-    spans = word_spans(doc)
-    items: dict[str, set[Hashable]] = {metric: set() for metric in METRICS}
-    for index, span in spans.items():
-        token = doc[index]
-        items["words_f"].add(span)
-        items["upos_f"].add((span, token.pos))
-        items["xpos_f"].add((span, token.tag))
-        if punctuation or not is_punct(token.text):  # `token.is_punct` needs a language's vocabulary
-            arc = (span, spans.get(token.head.i))
-            items["uas_f"].add(arc)
-            items["las_f"].add((arc, relation_of(token)))
-    if doc.has_annotation("SENT_START"):
-        for sentence in doc.sents:
-            if own := [spans[token.i] for token in sentence if token.i in spans]:
-                items["sents_f"].add((own[0][0], own[-1][1]))
-    return items
+    arcs = [*zip(words.spans, words.head_spans, words.relations, strict=True)]
+    if not punctuation:  # `token.is_punct` needs a language's vocabulary
+        arcs = [arc for arc, text in zip(arcs, words.texts, strict=True) if text.isalnum() or not is_punct(text)]
+    has_sentences = words.doc.has_annotation("SENT_START")
+    return {
+        "sents_f": {words.span(*sentence) for sentence in words.sentences if has_sentences},
+        "words_f": set(words.spans),
+        "upos_f": set(zip(words.spans, words.ids(POS), strict=True)),
+        "xpos_f": set(zip(words.spans, words.ids(TAG), strict=True)),
+        "uas_f": {arc[:2] for arc in arcs},
+        "las_f": set(arcs),
+    }

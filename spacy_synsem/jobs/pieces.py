@@ -5,9 +5,12 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 from ..corpus.files import ENCODING_ADVICE, LONGEST_LINE, InputError, Line, list_files, real_path, scan_lines
+from ..corpus.paragraphs import group_text
 from .settings import Formats
 
 
@@ -42,7 +45,7 @@ def name_inputs(paths: Sequence[Path], output: Path) -> dict[str, Path]:
 
 def cut(name: str, path: Path, formats: Formats) -> Iterator[Piece]:
     piece = Piece(name, 0)
-    for record in _records(_lines(path, formats.encoding), formats.input):
+    for record in _records(_lines(path, formats.encoding), formats):
         if piece.size >= formats.shard_size:
             yield piece
             piece = Piece(name, piece.number + 1)
@@ -75,17 +78,27 @@ def _lines(path: Path, encoding: str | None) -> Iterator[Line | InputError]:
             raise ValueError(f"{path} changed while it was being read.")
 
 
-def _records(lines: Iterable[Line | InputError], kind: str) -> Iterator[list[Line | InputError]]:
-    """Lines that belong together: in CoNLL-U up to a blank one, and in text a line with the blank ones after it."""
-    record: list[Line | InputError] = []
-    size, was_bad, was_blank = 0, False, False
+def _records(lines: Iterable[Line | InputError], formats: Formats) -> Iterator[Sequence[Line | InputError]]:
+    """Lines that belong together. In plain text, a bad line takes no other with it."""
+    if formats.input == "conllu":
+        yield from _blocks(lines)
+        return
+    for is_bad, own in groupby(lines, lambda line: isinstance(line, InputError)):
+        if formats.input == "text" and not is_bad:
+            yield from filter(None, group_text(cast(Iterable[Line], own), unwrap=formats.unwrap))
+        else:
+            yield from ([line] for line in own)
+
+
+def _blocks(lines: Iterable[Line | InputError]) -> Iterator[list[Line | InputError]]:
+    block: list[Line | InputError] = []
+    size, was_blank = 0, False
     for line in lines:
         text = line.cause if isinstance(line, InputError) else line[1]
-        goes_on = not was_blank if kind == "conllu" else kind == "text" and text.isspace() and not was_bad
-        if record and (not goes_on or size + len(text) > LONGEST_LINE):
-            yield record
-            record, size = [], 0
-        record.append(line)
-        size, was_bad, was_blank = size + len(text), isinstance(line, InputError), text.isspace()
-    if record:
-        yield record
+        if block and (was_blank or size + len(text) > LONGEST_LINE):
+            yield block
+            block, size = [], 0
+        block.append(line)
+        size, was_blank = size + len(text), text.isspace()
+    if block:
+        yield block

@@ -1,23 +1,23 @@
 """Running a job: what is still to do, and keeping the workers fed."""
 
+import dataclasses
 import hashlib
 import os
 import uuid
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from ..output.formats import FORMATS
 from . import worker
 from .folder import ShardFolder, open_folder
 from .pieces import Piece, cut
 from .pools import Pool
 from .settings import Formats, Recipe
 
-_EXTENSIONS = {"words": "txt", "tagged": "txt"}
 _PROBLEMS = "errors"
 _LONGEST_NAME = 255  # bytes, on the usual file systems
 
@@ -31,9 +31,10 @@ class Outcome(NamedTuple):
 def run_job(
     inputs: Mapping[str, Path], output: Path, recipe: Recipe, formats: Formats, pool: Pool, *, replace: bool = False
 ) -> Outcome:
-    job, extension = uuid.uuid4().hex, _EXTENSIONS.get(formats.format, formats.format)
+    job, extension = uuid.uuid4().hex, FORMATS[formats.format].extension
     fingerprint = pool.executor.submit(worker.identify, recipe, job).result()
-    settings = {"pipeline": fingerprint, **asdict(formats)}
+    formats = dataclasses.replace(formats, unwrap=pool.executor.submit(worker.needs_paragraphs, recipe, job).result())
+    settings = {"pipeline": fingerprint, **dataclasses.asdict(formats)}
     running: dict[Future[worker.Shard], Piece] = {}
     written = kept = 0
     with open_folder(output) as folder, tqdm(unit=" characters", unit_scale=True, delay=2, disable=None) as progress:
@@ -81,7 +82,8 @@ def _outdated(
     folder: ShardFolder, settings: dict[str, Any], inputs: Mapping[str, Path], formats: Formats
 ) -> tuple[list[str], str]:
     """The files that this job would not write as they are, and why."""
-    if changed := [name for name in settings if settings[name] != folder.settings.get(name)]:
+    earlier = dataclasses.asdict(Formats()) | folder.settings  # an older manifest lacks the newer options
+    if changed := [name for name in settings if settings[name] != earlier.get(name)]:
         what = "The pipeline or its options" if changed[0] == "pipeline" else f"--{changed[0].replace('_', '-')}"
         return sorted(folder.notes), f"{what} changed"
     begun = {note.input for note in folder.notes.values()} & inputs.keys()

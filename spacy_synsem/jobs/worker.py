@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..corpus.files import InputError
+from ..output.formats import FORMATS
 from .pieces import Piece
 from .settings import Formats, Recipe
 
@@ -27,26 +28,30 @@ def identify(recipe: Recipe, job: str) -> str:
         return _load(recipe, job)[1]
 
 
-def analyse(recipe: Recipe, job: str, fingerprint: str, formats: Formats, piece: Piece) -> Shard:
-    from ..corpus.records import RecordReader
-    from ..output import formats as writers
+def needs_paragraphs(recipe: Recipe, job: str) -> bool:
+    """A pipeline may have been saved with `unwrap`."""
+    from ..corpus.records import unwraps
 
+    with _ONE_AT_A_TIME:
+        return unwraps(_load(recipe, job)[0])
+
+
+def analyse(recipe: Recipe, job: str, fingerprint: str, formats: Formats, piece: Piece) -> Shard:
     with _ONE_AT_A_TIME:
         nlp, own = _load(recipe, job)
         if own != fingerprint:
             raise ValueError("A worker has another pipeline, dictionary, library version or kind of processor.")
         # Otherwise the vocabulary would keep every word that it has ever seen.
         with nlp.memory_zone():
-            read = getattr(RecordReader(nlp, Path(piece.input), formats.field, traced=True), formats.input)
-            records, problems = [], list(piece.problems)
+            path, records, problems = Path(piece.input), [], list(piece.problems)
             for lines in piece.records:
                 try:
-                    records += list(read(lines))
+                    records += [*filter(None, formats.read(nlp, path, lines, traced=True))]
                 except InputError as error:
                     problems.append((error.line, error.cause))
             analysed = nlp.pipe(((record.text, record) for record in records), as_tuples=True)
-            output = b"".join(text.encode() for text in getattr(writers, formats.format)(analysed))
-    return Shard(output, [str(InputError(Path(piece.input), *problem)) for problem in sorted(problems)])
+            output = b"".join(text.encode() for text in FORMATS[formats.format].write(analysed))
+    return Shard(output, [str(InputError(path, *problem)) for problem in sorted(problems)])
 
 
 @lru_cache(maxsize=1)

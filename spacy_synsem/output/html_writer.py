@@ -1,0 +1,60 @@
+"""Writing a page on which displaCy draws each sentence's entities and tree."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import count
+
+from spacy.attrs import DEP, POS, TAG
+from spacy.displacy.render import DependencyRenderer, EntityRenderer
+
+from ..corpus.words import Words
+from .formats import Analysed
+from .spacing import each_on_one_line, on_one_line
+
+_PAGE = """<!DOCTYPE html>
+<html lang="zh"><head><meta charset="utf-8"><title>Entities and dependency trees</title>
+<style>
+figure { margin: 1em; padding-top: 1em; overflow-x: auto; border-top: 1px solid #ddd; font-family: Arial, sans-serif }
+figcaption { color: #666 } .entities, .displacy-word { font-size: 20px } .entity { white-space: nowrap }
+</style></head><body>
+"""
+_TREE_OPTIONS = {"compact": True, "distance": 110, "word_spacing": 35}
+
+
+def write_html(analysed: Analysed) -> Iterator[str]:
+    """displaCy escapes the text, and leaves the labels to us."""
+    yield _PAGE
+    # The renderers themselves, since `displacy.render` draws random ids, and a shard has to be the same each time.
+    trees, highlighter, numbers = DependencyRenderer(_TREE_OPTIONS), EntityRenderer(), count()
+    trees.lang = "zh"
+    for doc, record in analysed:
+        words = Words(doc)
+        text, texts, starts, ends = words.text(), each_on_one_line(words.texts), words.starts, words.ends()
+        tags = [escape(upos or xpos) for upos, xpos in zip(words.labels(POS), words.labels(TAG), strict=True)]
+        heads, relations, has_entities = words.heads(), words.labels(DEP), words.has_entities()
+        origins = record.origins([starts[first] for first, _ in words.sentences])
+        for origin, (first, after) in zip(origins, words.sentences, strict=True):
+            own = range(first, after)
+            arcs = [_arc(at - first, heads[at] - first, relations[at]) for at in own if heads[at] != at]
+            drawn = trees.render_svg(next(numbers), [{"text": texts[at], "tag": tags[at]} for at in own], arcs)
+            if has_entities:
+                spans = [(starts[one.first], ends[one.after - 1], one.label) for one in words.entities(first, after)]
+                drawn = _highlight(highlighter, text, starts[first], ends[after - 1], spans) + drawn
+            caption = f"<figcaption>{escape(str(origin))}</figcaption>" if origin else ""
+            yield f"<figure>{drawn}{caption}</figure>\n"
+    yield "</body></html>\n"
+
+
+def _arc(word: int, head: int, relation: str) -> dict[str, int | str]:
+    start, end, direction = (word, head, "left") if word < head else (head, word, "right")
+    return {"start": start, "end": end, "label": escape(relation), "dir": direction}
+
+
+def _highlight(renderer: EntityRenderer, text: str, start: int, end: int, spans: list[tuple[int, int, str]]) -> str:
+    shown, entities = "", []
+    for first, after, label in spans:
+        shown += on_one_line(text[start:first])
+        entity, start = on_one_line(text[first:after]), after
+        entities.append({"start": len(shown), "end": len(shown) + len(entity), "label": escape(label)})
+        shown += entity
+    return renderer.render_ents(shown + on_one_line(text[start:end]), entities, None)
