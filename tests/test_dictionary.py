@@ -1,8 +1,11 @@
 import pickle
 import random
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
+import srsly
 
 from spacy_synsem.corpus.dictionary_file import read_dictionary
 from spacy_synsem.text.dictionary import Dictionary, Entry
@@ -39,7 +42,7 @@ def test_a_word_is_taken_where_it_fits_and_only_there(nlp, disable, entry, text,
     assert expected in words(nlp(text, disable=disable))
 
 
-def test_a_dropped_wish_leaves_no_trace(nlp):
+def test_a_dropped_match_leaves_no_trace(nlp):
     before = analysis(nlp("产品和服务都很好。"))
     nlp.tokenizer.add_words(["和服"])
     assert analysis(nlp("产品和服务都很好。")) == before
@@ -67,6 +70,82 @@ def test_entries_can_be_removed_in_either_script(nlp):
     assert words(nlp("他研究自然语言处理。")) != before
     nlp.tokenizer.remove_words(["自然語言處理", "从未加入"])
     assert words(nlp("他研究自然语言处理。")) == before
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *(
+            "计划生育委员会 計畫生育委員會",
+            "项链 項鍊",
+            "反复试验 反覆試驗",
+            "凭借口才 憑藉口才",
+            "了解 瞭解",
+            "乾隆 乾隆",
+        ),
+        *("答复计划 答覆計畫", "身份证 身分證", "账号 帳號", "卫生巾 衞生巾", "屋檐 屋簷", "头发 頭髮", "车辆 ⻋輛"),
+    ],
+)
+def test_an_entry_matches_its_spelling_in_the_other_script(pair):
+    for entry, text in (pair.split(), pair.split()[::-1]):
+        dictionary = Dictionary()
+        dictionary.add([Entry(entry)])
+        assert dictionary.find(f"这{text}吗") == [(len(text), (len(text), "", False))]
+        dictionary.remove([text])
+        assert not dictionary and not dictionary.find(entry)
+
+
+def test_words_that_only_sound_alike_stay_apart():
+    dictionary = Dictionary()
+    dictionary.add([Entry("划船"), Entry("锻炼")])
+    assert not dictionary.find("画船，锻链")
+
+
+def test_a_dictionary_saved_in_format_1_still_matches(nlp):
+    saved = [("计画生育委员会", "", False), ("珍珠项链", "NN", True)]  # as the networks fold them
+    nlp.tokenizer.from_bytes(srsly.msgpack_dumps({"format": 1, "dictionary": saved}))
+    assert {"計畫生育委員會", "珍珠項鍊"} <= set(words(nlp("計畫生育委員會買了珍珠項鍊。")))
+
+
+def test_any_changes_give_what_brute_force_finds(monkeypatch):
+    monkeypatch.setattr("spacy_synsem.text.dictionary._MOST_CHANGES", 5)
+    chance, dictionary, expected = random.Random(0), Dictionary(), {}
+    for step in range(600):
+        word, text = ("".join(chance.choices("甲乙丙", k=size)) for size in (chance.randint(1, 4), 12))
+        if chance.random() < 0.6:
+            dictionary.add([Entry(word, str(step))])
+            expected[word] = str(step)
+        else:
+            dictionary.remove([word])
+            expected.pop(word, None)
+        assert sorted(dictionary) == sorted(Entry(*item) for item in expected.items())
+        assert len(dictionary) == len(expected)
+        assert sorted(dictionary.find(text)) == sorted(
+            (start + len(word) - 1, (len(word), tag, False))
+            for word, tag in expected.items()
+            for start in range(len(text))
+            if text.startswith(word, start)
+        )
+
+
+def test_other_threads_see_each_change_whole(monkeypatch):
+    monkeypatch.setattr("spacy_synsem.text.dictionary._MOST_CHANGES", 5)
+    dictionary, interval = Dictionary(), sys.getswitchinterval()
+
+    def write(prefix):
+        for number in range(500):
+            dictionary.add([Entry("甲"), Entry(f"{prefix}{number}"), Entry("乙")])
+            dictionary.remove(["乙", "甲"])
+
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor() as pool:
+            writers = [pool.submit(write, prefix) for prefix in "ab"]
+            readers = [pool.submit(lambda: {len(dictionary.find("甲乙")) for _ in range(3000)}) for _ in range(2)]
+    finally:
+        sys.setswitchinterval(interval)
+    assert [writer.result() for writer in writers] == [None, None] and len(dictionary) == 1000
+    assert all(reader.result() <= {0, 2} for reader in readers)
 
 
 def test_a_bare_string_is_refused(nlp):

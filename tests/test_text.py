@@ -1,12 +1,12 @@
+import subprocess
 import sys
 from itertools import pairwise
 
 import pytest
 import regex
 
-from spacy_synsem.text.atoms import find_atoms, is_filler
-from spacy_synsem.text.folding import fold
-from spacy_synsem.text.sentences import LONGEST_PIECE, sentence_starts
+from spacy_synsem.text.atoms import CHARACTER, find_atoms, is_filler
+from spacy_synsem.text.folding import DEFAULT, Folding, fold, fold_codes
 
 from .helpers import random_texts
 
@@ -18,11 +18,6 @@ def atoms(text):
     ]
 
 
-def sentences(text):
-    starts = sentence_starts(text, find_atoms([text]))
-    return [text[start:end] for start, end in pairwise([*starts, len(text)])]
-
-
 @pytest.mark.parametrize(
     "atom",
     [
@@ -30,6 +25,10 @@ def sentences(text):
         *("12.75", "１２．５", "1,234,567", "8:30", "3.5%", "1/3", "2024-01-31", "192.168.0.1", "1e-5"),
         *("https://example.com/a_(b)?c=1&d=%20#e", "www.example.cn", "example.com/a", "http://a.cn/wiki/北京/x"),
         *("li.lei+news@mail.example.com", "👨‍👩‍👧‍👦", "👍🏽", "🇨🇳", "1️⃣", "❤️", "김치", "葛\U000e0100", "……", "——"),
+        *(".NET", ".gitignore", ".env.local", ".JPG", "README.MD", "Notepad++", "g++", "C++17", "Objective-C++", "F#"),
+        *("../data", "../../a/b.txt", "./build.sh", "~/.bashrc", "/etc/app/config.yaml", "C:\\Users\\li", "..\\lib"),
+        *("8：30", "08：05：59", "２２：４５", "3：1", "16∶9"),
+        *("壹万贰仟伍佰", "參萬陸仟", "叁拾", "壹佰零伍", "玖仟捌佰柒拾陆万", "壹亿零叁佰万", "贰零贰肆", "八百零六"),
     ],
 )
 def test_stays_whole(atom):
@@ -38,7 +37,38 @@ def test_stays_whole(atom):
 
 @pytest.mark.parametrize(
     "parts",
-    ["https://example.com/a|.", "(|https://example.com|)", "1|,|2|,|3", "2|-|3", "😍|😍", "Hi|.|Bye", "7| |2.5"],
+    [
+        "https://example.com/a|.",
+        "(|https://example.com|)",
+        "1|,|2|,|3",
+        "2|-|3",
+        "😍|😍",
+        "Hi|.|Bye",
+        "7| |2.5",
+        "方|案|1|：|30|元",
+        "2019|：|100",
+        "共|3|：|45%",
+        "好|了|.|Tom",
+        "好|了|.|iPhone",
+        "看|./a.sh|.",
+        "<|/|p|>",
+        "$|5",
+        "苹|果|/|Apple|/|iOS",
+        "队|伍|万|岁",
+        "大|陆|万|科",
+        "大|陆|伍万|元",
+        "收|拾|元|宝",
+        "参|股",
+        "伍|角|叁|分",
+        "陆拾|元",
+        "三|点|五|十|分",
+        "八|点|零|五|分",
+        "七|点|一|起|走",
+        "一|点|一|滴",
+        "三十六点八|度",
+        "零点七五",
+        "十二点六|亿",
+    ],
 )
 def test_comes_apart(parts):
     assert atoms(parts.replace("|", "")) == parts.split("|")
@@ -53,51 +83,25 @@ def test_atoms_cover_the_text_and_cut_clusters_only_at_fillers():
         assert all(part.isspace() or part.split() == [part] for part in parts)
 
 
-@pytest.mark.parametrize(
-    "parts",
-    [
-        "下雨了。|带伞了吗？|快走！",
-        "真的吗？！|太好了!!|走吧?",
-        "他说：“走吧。”|我们就走了。",
-        "他说：「走吧。」|「好。」",
-        '他说:"走吧."|我们就走了.',
-        "“走吧！”他说。|我们就走了。",
-        "他喊着“加油！”冲了出去。",
-        "“走吧！”，他大喊。",
-        "我读了《你好！世界》和（真的吗？）别的书。",
-        "天渐渐黑了……|我们回家吧。",
-        "我……我不知道。",
-        "有苹果、香蕉和梨……都很新鲜。",
-        "气温是3.5度。|见example.com/a?b=1的说明。",
-        "今天下雨.|我不去了.",
-        "It works. |It is fast.",
-        "Dr. Li和J. K. Rowling来了。",
-        "1.先关电源。|2.再开后盖。",
-        "約翰．史密斯來了。",
-        "标题\r\n\r\n|第一行\n  |第二行",
-        "\n\u3000开头。\u3000|结尾。\n",
-        "太棒了！😍|明天见。",
-        "他说：“下雨了。|别去了。”|我同意。",
-    ],
-)
-def test_sentence_breaks(parts):
-    assert sentences(parts.replace("|", "")) == parts.split("|")
-
-
-@pytest.mark.parametrize("unit", ["我们去看书", "我们去看书，", "word ", "（", "“", "a.", "1"])
-def test_endless_text_comes_in_bounded_pieces(unit):
-    text = f"{unit}看" * 2000
-    pieces = sentences(text)
-    assert "".join(pieces) == text
-    assert max(map(len, pieces)) <= LONGEST_PIECE + len(unit)
-
-
-def test_a_long_sentence_is_cut_at_a_comma():
-    assert all(piece.endswith("，") for piece in sentences("我们今天去看书，" * 100))
-
-
 def test_folding_joins_scripts_widths_and_cases():
     assert fold("他說「ＯＫ」,看著書") == fold("他说“ok”，看着书")
+
+
+def test_folding_turns_radicals_into_characters():
+    assert fold("⽂件⻋辆⻚⾯居⺠⻄⻑⼾") == "文件车辆页面居民西长户"
+    assert set(find_atoms(["⽂件⻋辆"])) == {CHARACTER}
+
+
+def test_a_folding_survives_saving_and_its_two_forms_agree():
+    text = "".join(random_texts(50)) + "學\U0010ffff\ud800"
+    saved = Folding.from_arrays(DEFAULT.to_arrays())
+    assert "".join(map(chr, saved.codes(text))) == fold(text) == "".join(map(fold, text))
+    assert fold_codes(text).dtype == "int32" and Folding({})(text) == text
+
+
+def test_the_text_layer_imports_no_large_library():
+    code = "import sys, spacy_synsem.text.constraints; assert not {'spacy', 'torch', 'opencc'} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_folding_keeps_offsets_and_white_space_is_pythons():

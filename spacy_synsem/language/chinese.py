@@ -23,7 +23,7 @@ from .parcels import pack, unpack
 
 _DIGIT = "[零〇一二两三四五六七八九]"
 _HAS_NUMERAL = regex.compile(rf"\P{{Numeric_Type=None}}|{_DIGIT}")
-_NUMBER = regex.compile(rf"(?:\d[\d.]*|{_DIGIT}|十)(?:\d|{_DIGIT}|[十百千万亿])*(?:点{_DIGIT}+[万亿]?)?")
+_NUMBER = regex.compile(rf"(?:\d[\d.]*+|{_DIGIT}|十)(?:\d|{_DIGIT}|[十百千万亿])*(?:点{_DIGIT}+[万亿]?)?")
 
 
 class SynsemChinese(Chinese):

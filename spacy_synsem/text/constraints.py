@@ -24,6 +24,7 @@ _RULES = {
     atoms.CHARACTER: (False, _WORD_TAG),
     atoms.SHORT_WORD: (False, _WORD_TAG),
     atoms.WORD: (True, _WORD_TAG),
+    atoms.NUMERAL: (True, TagConstraint("NUM")),
     atoms.UNIT: (False, ANY_TAG),
     atoms.ADDRESS: (True, TagConstraint("SYM", "ADD")),
     atoms.EMOJI: (True, TagConstraint("SYM")),

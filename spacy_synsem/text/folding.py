@@ -12,10 +12,10 @@ def code_points(text: str) -> NDArray[np.int32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
 
 
-def read_table(name: str) -> list[list[str]]:
+def read_table(name: str) -> list[tuple[str, str]]:
     """The rows of one of the tables that ship with the library."""
     text = files(__package__).joinpath("data", name).read_text(encoding="utf-8")
-    return [line.split("\t") for line in text.splitlines()]
+    return [line.partition("\t")[::2] for line in text.splitlines()]
 
 
 class Folding:

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import regex
 
+from .characters import CLUSTER
 from .dictionary import Dictionary
 
 # An entry's start, end and tag. A plain tuple, since a large dictionary has one for every few characters.
 DictionaryMatch = tuple[int, int, str]
-_CLUSTER = regex.compile(r"\X")
+_CLUSTER = regex.compile(CLUSTER)
 
 
 def find_matches(

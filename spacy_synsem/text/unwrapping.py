@@ -1,14 +1,19 @@
-"""Hard-wrapped text: which line breaks are inside a paragraph, and the text without them."""
+"""Hard-wrapped text without the line breaks inside its paragraphs, and the way back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-_BREAK = regex.compile(r"(?<=[^\s\p{Cc}\p{Cf}])[ \t\u3000]*+\r?\n[ \t\u3000]*+(?=[^\s\p{Cc}\p{Cf}])")
-_STANDS_FOR_SPACE = regex.compile(r"(?<=[!-,.0-~])\s++(?=[!-~])")
+from .characters import LETTER
+from .paragraphs import soft_breaks
+
+# Programs wrap Latin text at its spaces, but may cut a number or a URL anywhere.
+_STANDS_FOR_SPACE = regex.compile(
+    rf"(?<=[{LETTER}\d.,;:!?)%])(?<!://[!-~]{{0,200}})(?!(?<=\d[.,:]?)\s++\d)\s++[{LETTER}\d(]", regex.V1
+)
 
 
 class Unwrapped(NamedTuple):
@@ -21,7 +26,7 @@ def unwrap_texts(texts: Sequence[str]) -> Unwrapped:
     is_kept, unwrapped, breaks, offset = np.ones(sum(map(len, texts)), bool), [], [], 0
     for text in texts:
         parts, position = [], 0
-        for start, end in _soft_breaks(text):
+        for start, end in soft_breaks(text):
             space = " " if _STANDS_FOR_SPACE.match(text, start) else ""
             parts += [text[position:start], space]
             is_kept[offset + start + len(space) : offset + end] = False
@@ -30,7 +35,3 @@ def unwrap_texts(texts: Sequence[str]) -> Unwrapped:
         unwrapped.append("".join([*parts, text[position:]]))
         offset += len(text)
     return Unwrapped(unwrapped, np.flatnonzero(is_kept), np.array(breaks, np.int64).reshape(-1, 2))
-
-
-def _soft_breaks(text: str) -> Iterator[tuple[int, int]]:
-    return (found.span() for found in _BREAK.finditer(text))
