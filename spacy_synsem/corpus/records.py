@@ -18,6 +18,7 @@ from .files import InputError, Line
 from .iob import tags_in_misc
 from .paragraphs import group_text
 from .readers import check_length
+from .words import Words
 
 _UNSAFE_IN_A_NAME = regex.compile(r"[\s\p{C}%]")
 
@@ -37,11 +38,11 @@ class Record:
     json: str = ""  # a JSON line as it stands, so that its fields pass through with every digit
     block: Block | None = None  # of a CoNLL-U file, whose comments and notes are kept
 
-    def origins(self, offsets: Sequence[int]) -> Sequence[Origin | None]:
-        """Of these rising offsets in the text, which may be a paragraph of several lines."""
-        if not self.origin or self.json or not isinstance(self.text, str):
-            return [self.origin] * len(offsets)
-        breaks = accumulate(self.text.count("\n", *stretch) for stretch in pairwise([0, *offsets]))
+    def origins(self, words: Words) -> Sequence[Origin | None]:
+        """By sentence, since the text may be a paragraph of several lines."""
+        if not self.origin or self.json or not isinstance(self.text, str) or self.text.count("\n", 0, -1) == 0:
+            return [self.origin] * len(words.sentences)
+        breaks = accumulate(self.text.count("\n", *stretch) for stretch in pairwise([0, *words.sentence_offsets()]))
         return [Origin(self.origin.file, self.origin.line + count) for count in breaks]
 
 

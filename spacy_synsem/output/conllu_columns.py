@@ -2,10 +2,12 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import chain, compress, count
+from operator import eq
 
 from spacy.attrs import DEP, MORPH, POS, TAG
 
-from ..corpus.conllu_reader import COLUMNS, DEPREL, HEAD, ID, PLACEHOLDERS, UPOS
+from ..corpus.conllu_reader import COLUMNS, DEPREL, HEAD, MISC, PLACEHOLDERS, UPOS
 from ..corpus.iob import MISC_KEY
 from ..corpus.words import Words
 from .spacing import each_on_one_line
@@ -14,46 +16,38 @@ _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\":
 
 
 def word_columns(words: Words) -> list[list[str]]:
-    """From ID to MISC, each for all the words. An empty string stands for `_`, and MISC has no spacing yet."""
-    forms, lemmas, relations, heads = _clean(words.texts), words.lemmas(), words.labels(DEP), words.heads()
-    ids = [str(number) for first, after in words.sentences for number in range(1, after - first + 1)]
-    notes = [tag and f"{MISC_KEY}={_escape_label(tag)}" for tag in words.entity_tags()]
-    if forms != words.texts:
+    """From ID to MISC, each for all the words. MISC has no spacing yet, and an empty string for nothing."""
+    forms, lemmas, heads, relations = _clean(words.texts), words.lemmas(), words.heads(), words.labels(DEP, or_blank)
+    ids = [*chain.from_iterable([_numbers(after - first) for first, after in words.sentences])]
+    head_ids, notes = [ids[head] for head in heads], words.entity_tags("", _entity_note)
+    for at in compress(count(), map(eq, heads, count())):
+        head_ids[at], relations[at] = ("_", "_") if relations[at] == "_" else ("0", "root")
+    if forms is not words.texts:
         changes = zip(notes, forms, words.texts, strict=True)
         notes = [join_notes(own, f"OrigForm={escape(text)}") if form != text else own for own, form, text in changes]
-    return [
-        ids,
-        forms,
-        forms if lemmas is words.texts else _clean(lemmas),
-        *map(words.labels, (POS, TAG, MORPH)),
-        [relations[at] and (ids[head] if head != at else "0") for at, head in enumerate(heads)],
-        [relations[at] and (relations[at] if head != at else "root") for at, head in enumerate(heads)],
-        [""] * len(ids),
-        notes,
-    ]
+    lemmas = forms if lemmas is words.texts else [*map(or_blank, _clean(lemmas))]
+    tags = [words.labels(own, or_blank) for own in (POS, TAG, MORPH)]
+    return [ids, forms, lemmas, *tags, head_ids, relations, ["_"] * len(ids), notes]
 
 
-def format_sentence(comments: list[str], columns: list[list[str]], ranges: dict[int, str] | None = None) -> str:
-    """`ranges` has the lines of multiword tokens, by their first word."""
-    if filled := _fill_in_placeholders(columns):
-        comments = [*comments, PLACEHOLDERS + " ".join(COLUMNS[column] for column in filled)]
-    columns = [[cell or "_" for cell in column] if "" in column else column for column in columns]
-    rows = [*map("\t".join, zip(*columns, strict=True))]
-    for word, line in (ranges or {}).items():
-        rows[word] = f"{line}\n{rows[word]}"
-    return "\n".join([*comments, *rows, "\n"])
-
-
-def _fill_in_placeholders(columns: list[list[str]]) -> list[int]:
-    """Valid CoNLL-U has a UPOS and a tree, which a pipeline may not give."""
-    filled, others = [], len(columns[ID]) - 1
-    if "" in columns[UPOS]:
+def fill_in_placeholders(columns: list[list[str]], first: int, after: int) -> list[str]:
+    """Valid CoNLL-U has a UPOS and a tree, which a pipeline may not give. Returns any comment that says so."""
+    filled, others, own = [], after - first - 1, slice(first, after)
+    if "_" in columns[UPOS][own]:
         filled.append(UPOS)
-        columns[UPOS] = [tag or "X" for tag in columns[UPOS]]
-    if "" in columns[HEAD]:
+        columns[UPOS][own] = ["X" if tag == "_" else tag for tag in columns[UPOS][own]]
+    if "_" in columns[HEAD][own]:
         filled += [HEAD, DEPREL]
-        columns[HEAD], columns[DEPREL] = ["0", *["1"] * others], ["root", *["dep"] * others]
-    return filled
+        columns[HEAD][own], columns[DEPREL][own] = ["0", *["1"] * others], ["root", *["dep"] * others]
+    return [PLACEHOLDERS + " ".join(COLUMNS[column] for column in filled)] if filled else []
+
+
+def format_rows(columns: list[list[str]]) -> list[str]:
+    return [*map("\t".join, zip(*columns[:MISC], [note or "_" for note in columns[MISC]], strict=True))]
+
+
+def or_blank(cell: str) -> str:
+    return cell or "_"
 
 
 def join_notes(*notes: str) -> str:
@@ -72,8 +66,13 @@ def _escape_character(character: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _escape_label(label: str) -> str:
-    return "".join(character if character.isalnum() else escape(character) for character in label)
+def _entity_note(tag: str) -> str:
+    return f"{MISC_KEY}=" + "".join(character if character.isalnum() else escape(character) for character in tag)
+
+
+@lru_cache(maxsize=256)
+def _numbers(last: int) -> tuple[str, ...]:
+    return tuple(map(str, range(1, last + 1)))
 
 
 def _clean(texts: list[str]) -> list[str]:

@@ -1,13 +1,15 @@
 """Writing CoNLL-U from which the text can be rebuilt to the character."""
 
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
 
 from spacy.tokens import Doc
 
 from ..corpus.conllu_reader import FORM, MISC
 from ..corpus.records import Record
 from ..corpus.words import Words
-from .conllu_columns import escape, format_sentence, join_notes, word_columns
+from .conllu_columns import escape, fill_in_placeholders, format_rows, join_notes, word_columns
 from .formats import Analysed
 from .reannotation import reannotate
 from .sentence_ids import SentenceIds
@@ -29,25 +31,24 @@ class ConlluWriter:
         if record.block:
             return reannotate(record.block, doc, *self._ids.take([record.origin]), origin=record.origin)
         words = Words(doc)
-        text, starts = words.text(), words.starts
-        if not words:
+        text, (starts, ends) = words.text(), words.offsets()
+        if not starts:
             self._before += text
             return ""
-        columns = word_columns(words)
-        gaps = [text[end:start] for end, start in zip(words.ends(), [*starts[1:], len(text)], strict=True)]
-        spacing = [_spacing(gap) if gap else "SpaceAfter=No" for gap in gaps]
+        columns, following = word_columns(words), [*starts[1:], len(text)]
+        spacing, spaced = ["SpaceAfter=No"] * len(starts), columns[FORM].copy()
+        for at in compress(count(), map(ne, ends, following)):
+            gap = text[ends[at] : following[at]]
+            spacing[at], spaced[at] = "" if gap == " " else f"SpacesAfter={escape(gap)}", f"{spaced[at]} "
         if before := self._before + text[: starts[0]]:
             spacing[0], self._before = join_notes(f"SpacesBefore={escape(before)}", spacing[0]), ""
-        columns[MISC] = [join_notes(own, gap) if own else gap for own, gap in zip(columns[MISC], spacing, strict=True)]
-        spaced = [f"{form} " if gap else form for form, gap in zip(columns[FORM], gaps, strict=True)]
-        origins, blocks = record.origins([starts[first] for first, _ in words.sentences]), []
-        for name, origin, (first, after) in zip(self._ids.take(origins), origins, words.sentences, strict=True):
-            comments = [f"# sent_id = {name}", f"# text = {''.join(spaced[first:after]).rstrip(' ')}"]
-            if origin:
-                comments.insert(1, f"# origin = {origin}")
-            blocks.append(format_sentence(comments, [column[first:after] for column in columns]))
-        return "".join(blocks)
-
-
-def _spacing(gap: str) -> str:
-    return "" if gap == " " else f"SpacesAfter={escape(gap)}"
+        for at in compress(count(), columns[MISC]):
+            spacing[at] = join_notes(columns[MISC][at], spacing[at])
+        columns[MISC] = spacing
+        placeholders = [fill_in_placeholders(columns, *sentence) for sentence in words.sentences]
+        rows, origins, lines = format_rows(columns), record.origins(words), []
+        sentences = zip(words.sentences, self._ids.take(origins), origins, placeholders, strict=True)
+        for (first, after), name, origin, comments in sentences:
+            lines.append(f"# sent_id = {name}\n# origin = {origin}" if origin else f"# sent_id = {name}")
+            lines += [f"# text = {''.join(spaced[first:after]).rstrip(' ')}", *comments, *rows[first:after], ""]
+        return "\n".join(lines) + "\n"

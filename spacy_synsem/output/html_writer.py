@@ -29,16 +29,16 @@ def write_html(analysed: Analysed) -> Iterator[str]:
     trees.lang = "zh"
     for doc, record in analysed:
         words = Words(doc)
-        text, texts, starts, ends = words.text(), each_on_one_line(words.texts), words.starts, words.ends()
-        tags = [escape(upos or xpos) for upos, xpos in zip(words.labels(POS), words.labels(TAG), strict=True)]
-        heads, relations, has_entities = words.heads(), words.labels(DEP), words.has_entities()
-        origins = record.origins([starts[first] for first, _ in words.sentences])
-        for origin, (first, after) in zip(origins, words.sentences, strict=True):
+        text, texts, (starts, ends) = words.text(), each_on_one_line(words.texts), words.offsets()
+        tags = [upos or xpos for upos, xpos in zip(words.labels(POS, escape), words.labels(TAG, escape), strict=True)]
+        heads, relations, has_entities = words.heads(), words.labels(DEP, escape), words.has_entities()
+        sentences = zip(words.sentences, words.sentence_entities(), record.origins(words), strict=True)
+        for (first, after), entities, origin in sentences:
             own = range(first, after)
             arcs = [_arc(at - first, heads[at] - first, relations[at]) for at in own if heads[at] != at]
             drawn = trees.render_svg(next(numbers), [{"text": texts[at], "tag": tags[at]} for at in own], arcs)
             if has_entities:
-                spans = [(starts[one.first], ends[one.after - 1], one.label) for one in words.entities(first, after)]
+                spans = [(starts[one.first], ends[one.after - 1], one.label) for one in entities]
                 drawn = _highlight(highlighter, text, starts[first], ends[after - 1], spans) + drawn
             caption = f"<figcaption>{escape(str(origin))}</figcaption>" if origin else ""
             yield f"<figure>{drawn}{caption}</figure>\n"
@@ -47,7 +47,7 @@ def write_html(analysed: Analysed) -> Iterator[str]:
 
 def _arc(word: int, head: int, relation: str) -> dict[str, int | str]:
     start, end, direction = (word, head, "left") if word < head else (head, word, "right")
-    return {"start": start, "end": end, "label": escape(relation), "dir": direction}
+    return {"start": start, "end": end, "label": relation, "dir": direction}
 
 
 def _highlight(renderer: EntityRenderer, text: str, start: int, end: int, spans: list[tuple[int, int, str]]) -> str:

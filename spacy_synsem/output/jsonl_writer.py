@@ -1,8 +1,7 @@
 """Writing JSON lines."""
 
-import json
 from collections.abc import Iterator
-from typing import Any
+from json.encoder import encode_basestring as quote
 
 from spacy.attrs import DEP, MORPH, POS, TAG
 
@@ -10,44 +9,36 @@ from ..corpus.records import Record
 from ..corpus.words import Words
 from .formats import ANALYSIS_FIELD, Analysed
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-
 
 def write_jsonl(analysed: Analysed) -> Iterator[str]:
+    """Only strings go through the JSON encoder: a dict for every word would take longer than all the rest."""
     for doc, record in analysed:
         if (words := Words(doc)) or record.json:
             text = words.text()
-            given = record.json or f'{{"text": {_encode(text)}}}'
-            line = f'{given[:-1]}, "{ANALYSIS_FIELD}": {_encode(_sentences(words, text, record))}}}'
+            given = record.json[:-1] or f'{{"text": {quote(text)}'
+            line = f'{given}, "{ANALYSIS_FIELD}": [{", ".join(_sentences(words, text, record))}]}}\n'
             # JSON allows these in a string, but many readers end a line there.
-            yield line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029") + "\n"
+            yield line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
-def _sentences(words: Words, text: str, record: Record) -> list[dict[str, Any]]:
-    texts, starts, ends, heads = words.texts, words.starts, words.ends(), words.heads()
-    upos, xpos, features, relations = map(words.labels, (POS, TAG, MORPH, DEP))
-    origins, has_entities = record.origins([starts[first] for first, _ in words.sentences]), words.has_entities()
-    sentences = []
-    for origin, (first, after) in zip(origins, words.sentences, strict=True):
-        sentence = origin._asdict() if origin else {}
-        sentence["start"], sentence["end"] = starts[first], ends[after - 1]
-        sentence["words"] = [
-            {
-                "text": texts[at],
-                "start": starts[at],
-                "end": ends[at],
-                "pos": upos[at],
-                "tag": xpos[at],
-                "feats": features[at],
-                "head": heads[at] - first if relations[at] else None,
-                "dep": relations[at],
-            }
+def _sentences(words: Words, text: str, record: Record) -> Iterator[str]:
+    texts, (starts, ends), heads, has_head = words.texts, words.offsets(), words.heads(), words.ids(DEP)
+    upos, xpos, features, relations = [words.labels(own, quote) for own in (POS, TAG, MORPH, DEP)]
+    entities, origins = words.has_entities() and words.sentence_entities(), record.origins(words)
+    for number, (first, after) in enumerate(words.sentences):
+        fields = [f'"file": {quote(origin.file)}, "line": {origin.line}'] if (origin := origins[number]) else []
+        own = [
+            f'{{"text": {quote(texts[at])}, "start": {starts[at]}, "end": {ends[at]}, "pos": {upos[at]}, '
+            f'"tag": {xpos[at]}, "feats": {features[at]}, "head": {heads[at] - first if has_head[at] else "null"}, '
+            f'"dep": {relations[at]}}}'
             for at in range(first, after)
         ]
-        if has_entities:
-            spans = [(starts[own.first], ends[own.after - 1], own.label) for own in words.entities(first, after)]
-            sentence["entities"] = [
-                {"text": text[start:end], "start": start, "end": end, "label": label} for start, end, label in spans
-            ]
-        sentences.append(sentence)
-    return sentences
+        fields.append(f'"start": {starts[first]}, "end": {ends[after - 1]}, "words": [{", ".join(own)}]')
+        if entities:
+            spans = [_span(text, starts[one.first], ends[one.after - 1], one.label) for one in entities[number]]
+            fields.append(f'"entities": [{", ".join(spans)}]')
+        yield f"{{{', '.join(fields)}}}"
+
+
+def _span(text: str, start: int, end: int, label: str) -> str:
+    return f'{{"text": {quote(text[start:end])}, "start": {start}, "end": {end}, "label": {quote(label)}}}'

@@ -26,13 +26,13 @@ def write_tagged(analysed: Analysed) -> Iterator[str]:
 def write_lines(analysed: Analysed, show: Callable[[Words], list[str]]) -> Iterator[str]:
     """`show` gives an item for each word."""
     for doc, record in analysed:
-        words = Words(doc)
+        words = Words(doc, tags_only=True)
         items = each_on_one_line(show(words), _NO_BREAK_SPACE)
         lines = [" ".join(items[first:after]) for first, after in words.sentences]
         if not lines and not isinstance(record.text, str):  # with one sentence a line, the lines stay in step
             lines = [""]
         if record.origin:
-            origins = record.origins([words.starts[first] for first, _ in words.sentences] or [0] * len(lines))
+            origins = record.origins(words) or [record.origin] * len(lines)
             lines = [f"{origin}\t{line}" for origin, line in zip(origins, lines, strict=True)]
         if lines:
             yield "\n".join(lines) + "\n"

@@ -11,7 +11,7 @@ from ..corpus.entries import text_comment
 from ..corpus.iob import MISC_KEY, MISC_KEYS, tags_in_misc
 from ..corpus.records import Origin
 from ..corpus.words import Words
-from .conllu_columns import escape, format_sentence, join_notes, word_columns
+from .conllu_columns import escape, fill_in_placeholders, format_rows, join_notes, or_blank, word_columns
 
 _FROM_THE_FIRST = ("SpacesBefore", *MISC_KEYS)
 _FROM_THE_LAST = ("SpaceAfter", "SpacesAfter")
@@ -26,7 +26,7 @@ def reannotate(block: Block, doc: Doc, name: str, *, origin: Origin | None = Non
     # For each new word, the given words that it overlaps.
     sources = [
         slice(bisect_right(starts, start) - 1, bisect_left(starts, end))
-        for start, end in zip(words.starts, words.ends(), strict=True)
+        for start, end in zip(*words.offsets(), strict=True)
     ]
     _keep_given(columns, block, sources, words.texts)
     ranges = _restore_multiword_tokens(columns, block, sources) if block.ranges else {}
@@ -38,8 +38,11 @@ def reannotate(block: Block, doc: Doc, name: str, *, origin: Origin | None = Non
         comments.append(f"# origin = {origin}")
     if text_comment(comments) is None:
         comments.append(f"# text = {_text(columns, ranges)}")
-    lines = {token.first: "\t".join(cell or "_" for cell in token.columns) for token in ranges.values()}
-    return format_sentence(comments, columns, lines)
+    comments += fill_in_placeholders(columns, 0, len(words))
+    rows = format_rows(columns)
+    for word, token in ranges.items():
+        rows[word] = "\t".join(map(or_blank, token.columns)) + "\n" + rows[word]
+    return "\n".join([*comments, *rows, "\n"])
 
 
 def _keep_given(columns: list[list[str]], block: Block, sources: list[slice], texts: list[str]) -> None:
@@ -60,9 +63,9 @@ def _keep_given(columns: list[list[str]], block: Block, sources: list[slice], te
         columns[MISC][word] = join_notes(entity and f"{MISC_KEY}={entity}", given)
     if texts == forms:
         for together in ((UPOS,), (XPOS,), (HEAD, DEPREL)):
-            if not any(columns[together[0]]):
+            if set(columns[together[0]]) == {"_"}:
                 for column in together:
-                    columns[column] = block.column(column)
+                    columns[column] = [*map(or_blank, block.column(column))]
 
 
 def _restore_multiword_tokens(columns: list[list[str]], block: Block, sources: list[slice]) -> dict[int, Token]:

@@ -22,11 +22,10 @@ def write_tsv(analysed: Analysed) -> Iterator[str]:
     for doc, record in analysed:
         words, rows = Words(doc), []
         texts = [text if text.isalnum() else _cell(text) for text in words.texts]
-        upos, xpos, features, relations = ([*map(_cell, words.labels(own))] for own in (POS, TAG, MORPH, DEP))
-        heads, outside = words.heads(), "O" * words.has_entities()
-        entities = [_cell(tag) if tag else outside for tag in words.entity_tags()]
-        names = ids.take(record.origins([words.starts[first] for first, _ in words.sentences]))
-        for name, (first, after) in zip(map(_cell, names), words.sentences, strict=True):
+        upos, xpos, features, relations = [words.labels(own, _cell) for own in (POS, TAG, MORPH, DEP)]
+        heads, entities = words.heads(), words.entity_tags("O" * words.has_entities(), _cell)
+        names = ids.take(record.origins(words))
+        for name, (first, after) in zip(map(_cell, names) if record.origin else names, words.sentences, strict=True):
             rows += [
                 f"{name}\t{at - first + 1}\t{texts[at]}\t{upos[at]}\t{xpos[at]}\t{features[at]}\t"
                 f"{relations[at] and (heads[at] - first + 1) * (heads[at] != at)}\t{relations[at]}\t{entities[at]}\n"
