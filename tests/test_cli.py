@@ -8,9 +8,10 @@ from spacy.vocab import Vocab
 
 from spacy_synsem.cli.main import main
 from spacy_synsem.corpus.docbin import read_docs
+from spacy_synsem.corpus.paragraphs import group_text
 
 from .helpers import TEXTS, TOY, analysis, gold_analyses, synsem
-from .test_conllu import rebuild
+from .test_conllu import assert_valid, rebuild
 
 TEXT = "\n  我喜欢音乐。 她在图书馆看书。\n\n\n火车已经到了。"
 
@@ -178,6 +179,28 @@ def test_notes_about_input_take_one_line_each(tmp_path, capsys):
 def test_a_dictionary_and_long_words(parse, tmp_path):
     (tmp_path / "words.txt").write_text("喜欢音乐 3 v\n", encoding="utf-8")
     assert parse(TEXTS[0], "--dict", tmp_path / "words.txt", "--long-words", "-f", "words") == "我 喜欢音乐 。\n"
+
+
+def test_unwrap_reads_across_the_line_breaks_of_a_paragraph(parse, tmp_path):
+    text = "\n她在图书\n馆看书。\n火车已经\n到了\n\n\n我喜欢音乐。\n"
+    expected = "她 在 图书馆 看 书 。\n火车 已经 到 了\n我 喜欢 音乐 。\n"
+    assert parse(text, "--unwrap", "-f", "words") == expected
+    assert parse(json.dumps({"text": text}), "--unwrap", "--input", "jsonl", "-f", "words") == expected
+    conllu = parse(text, "--unwrap")
+    assert rebuild(conllu) == text
+    assert_valid(conllu, tmp_path)
+    assert "--unwrap is for running text" in parse(text, "--unwrap", "--input", "words", status=1)
+
+
+def test_a_pause_in_the_input_cuts_no_paragraph():
+    lines = [(1, "一\n"), None, (2, "二\n"), (3, "\n"), None, (4, "三")]
+    assert list(group_text(lines, unwrap=True)) == [None, [lines[0], *lines[2:4]], None, [lines[5]]]
+    assert list(group_text(lines, unwrap=False)) == [[lines[0]], None, lines[2:4], None, [lines[5]]]
+
+
+def test_a_paragraph_that_is_too_long_is_cut_after_a_sentence():
+    lines = [*enumerate("字" * 300_000 + end for end in ("\n", "。”\n", "。还\n", "\n", "\n", "\n", "\n"))]
+    assert [[number for number, _ in own] for own in group_text(lines, unwrap=True)] == [[0, 1], [2, 3, 4], [5, 6]]
 
 
 def test_standard_input_is_answered_as_it_arrives():

@@ -13,6 +13,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
+import spacy
 from distributed import Client, LocalCluster
 
 from spacy_synsem.cli.main import main
@@ -105,6 +106,18 @@ def test_every_format_traces_its_sentences(job, corpus, tmp_path, format, expect
     assert expected in joined(tmp_path / "out", "<i>*")
     job("-f", format, output="again")
     assert contents(tmp_path / "again") == contents(tmp_path / "out")
+
+
+@pytest.mark.parametrize("is_saved", [False, True], ids=["option", "saved with the pipeline"])
+def test_unwrap_cuts_no_paragraph_between_shards(job, corpus, trained_folder, tmp_path, is_saved):
+    (corpus / "wrapped").write_text("我喜欢音\n乐。她在\n图书馆看\n书。\n\n火车已\n经到了。\n", encoding="utf-8")
+    spacy.load(trained_folder, config={"nlp.tokenizer.unwrap": True}).to_disk(tmp_path / "saved")
+    job("-f", "words", "--shard-size", 1, *(["-p", tmp_path / "saved"] if is_saved else ["--unwrap"]))
+    assert [path.read_text(encoding="utf-8") for path in sorted(tmp_path.glob("out/wrapped*"))] == [
+        "wrapped:1\t我 喜欢 音乐 。\nwrapped:2\t她 在 图书馆 看 书 。\n",
+        "wrapped:6\t火车 已经 到 了 。\n",
+    ]
+    assert "changed since" in job("-f", "words", "--shard-size", 1, status=1)
 
 
 def test_a_manifest_that_lacks_the_newer_options_is_resumed(job, tmp_path):

@@ -76,6 +76,7 @@ def run(options: Namespace) -> int | None:
     if options.jobs or options.scheduler or options.shard_size or options.replace:
         raise ValueError("--jobs, --scheduler, --shard-size and --replace need a folder for the shards: --output.")
 
+    files_apart_from_stdout(options.dict)
     files = files_apart_from_stdout(inputs)
     for piece in FORMATS[formats.format].write(_analyse(recipe.load(), files, formats)):
         sys.stdout.buffer.write(piece.encode())

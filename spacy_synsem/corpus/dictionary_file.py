@@ -24,6 +24,7 @@ _PINYIN = regex.compile(r"'[a-z]+|'?[a-z]+(?:['|][a-z]+)+'?")
 _SPACED_PINYIN = regex.compile(r"[a-z]+\d?(?: [a-z]+\d?)+")
 _HAN = regex.compile(r"\p{Han}")
 _CSV = regex.compile(r'(?:"[^"]+"|[^,;]*[^\x00-\x7f][^,;]*(?<!\d))([,;])[\w.,; "+-]*', regex.ASCII)
+_QUOTED = regex.compile(r'"((?:[^"]|"")++)"')
 _SLASHED = regex.compile(r"(\S+)/(\w+)")
 _HEADER = regex.compile(
     r"(?i)(?:words?|terms?|词语?|詞語?)[\s,;]+(?:freq|frequency|count|tag|pos|[词詞][频頻性])\b.*\s*"
@@ -87,7 +88,7 @@ class _Columns:
     def split(self, line: str) -> list[str]:
         """The word, and its other columns but for any pinyin."""
         if "\t" in line:
-            return _without_pinyin([field.strip() for field in line.strip().split("\t") if field.strip()])
+            return _without_pinyin([_unquoted(field.strip()) for field in line.split("\t") if field.strip()])
         if found := _CSV.fullmatch(line.strip()):
             fields = next(csv.reader([found[0]], delimiter=found[1], skipinitialspace=True))
             fields = [field.strip() for field in fields if field.strip()]
@@ -95,7 +96,7 @@ class _Columns:
                 return fields
         if (found := _SLASHED.fullmatch(line.strip())) and _HAN.search(found[1]) and self._is_tag(found[2]):
             return [found[1], found[2]]
-        parts = _without_pinyin(line.split())
+        parts = _without_pinyin(_unquoted(line.strip()).split())
         end = self._end_of_word(parts)
         return [" ".join(parts[:end]), *parts[end:]]
 
@@ -122,6 +123,11 @@ class _Columns:
         if self._is_tag(field):
             return True
         return bool(_LOWER_CASE_TAG.fullmatch(field)) and (not before.isascii() or field in self._after_chinese)
+
+
+def _unquoted(field: str) -> str:
+    """Spreadsheets may put every cell in quotes."""
+    return found[1].replace('""', '"') if (found := _QUOTED.fullmatch(field)) else field
 
 
 def _without_pinyin(fields: list[str]) -> list[str]:

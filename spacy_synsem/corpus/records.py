@@ -79,7 +79,8 @@ class RecordReader:
             if isinstance(text := isinstance(fields, dict) and fields.get(self._field), str):
                 text.encode()  # an escape may stand for half a character
         except (ValueError, RecursionError) as error:
-            raise InputError(self._path, number, f"the line is not valid JSON: {error}") from None
+            cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+            raise InputError(self._path, number, f"the line is not valid JSON: {cause}.") from None
         if not isinstance(text, str):
             raise InputError(self._path, number, f"the record has no text in {self._field!r}. Name it with --field.")
         if self._output_field and self._output_field in fields:

@@ -18,7 +18,7 @@ _MARKUP = regex.compile(
     rf"|{_KNOWN_TAG}(?![_/]\w)"
     # An unknown element counts only where no word of a sentence could stand.
     rf"|^[ \t]*+<({_NAME}){_ATTRIBUTES}(?![ \t]*\()[^<>\n]*+</\2>[ \t]*+$"
-    rf"|(?<=^[ \t]*|[)>][ \t]*)</?{_NAME}{_ATTRIBUTES}(?=[ \t]*+(?:[(<]|$))",
+    rf"|(?=<)(?<=^[ \t]*|[)>][ \t]*)</?{_NAME}{_ATTRIBUTES}(?=[ \t]*+(?:[(<]|$))",
     regex.MULTILINE,
 )
 

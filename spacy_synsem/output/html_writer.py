@@ -14,7 +14,8 @@ from .spacing import each_on_one_line, on_one_line
 _PAGE = """<!DOCTYPE html>
 <html lang="zh"><head><meta charset="utf-8"><title>Entities and dependency trees</title>
 <style>
-figure { margin: 1em; padding-top: 1em; overflow-x: auto; border-top: 1px solid #ddd; font-family: Arial, sans-serif }
+figure { margin: 1em; border-top: 1px solid #ddd; font-family: Arial, sans-serif }
+.tree, .entities { margin-top: 0.5em } .tree { overflow: auto hidden }
 figcaption { color: #666 } .entities, .displacy-word { font-size: 20px } .entity { white-space: nowrap }
 </style></head><body>
 """
@@ -37,6 +38,9 @@ def write_html(analysed: Analysed) -> Iterator[str]:
             own = range(first, after)
             arcs = [_arc(at - first, heads[at] - first, relations[at]) for at in own if heads[at] != at]
             drawn = trees.render_svg(next(numbers), [{"text": texts[at], "tag": tags[at]} for at in own], arcs)
+            # displaCy leaves room for round arcs, which are three times as high as compact ones.
+            unused = trees.highest_level * trees.distance // 3
+            drawn = f'<div class="tree"><div style="margin-top: -{unused}px">{drawn}</div></div>'
             if has_entities:
                 spans = [(starts[one.first], ends[one.after - 1], one.label) for one in entities]
                 drawn = _highlight(highlighter, text, starts[first], ends[after - 1], spans) + drawn
