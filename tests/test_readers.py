@@ -112,8 +112,9 @@ def test_a_file_of_words_may_hold_tags(read):
         "(CP (ROOT CP (IP (VV 坏))))",
         "(IP (NN 坏 了))",
         "(IP (NN \udcff) (VV 了))",
+        "(IP (NN a)\n" + "a" * 1_000_001 + "\n (VV 了))",
     ],
-    ids=["left open", "closed early", "no word", "stray label", "no tag", "bad byte"],
+    ids=["left open", "closed early", "no word", "stray label", "no tag", "bad byte", "long line"],
 )
 def test_a_broken_tree_is_skipped_whole_with_its_place(read, layout, broken):
     content = "".join(map(layout.format, ["(NP (NN 前))", broken, "(NP (NN 后))"]))

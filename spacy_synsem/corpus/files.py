@@ -26,8 +26,8 @@ Line = tuple[int, str]
 
 
 class InputError(ValueError):
-    def __init__(self, path: Path, line: int, cause: str, text: str = "\n") -> None:
-        """`text` is what can be made out of a line that does not decode."""
+    def __init__(self, path: Path, line: int, cause: str, text: str = "\ufffd\n") -> None:
+        """`text` is what can be made out of a line that cannot be read."""
         super().__init__(path, line, cause, text)
         self.path, self.line, self.cause, self.text = path, line, cause, text
 
