@@ -15,7 +15,7 @@ _NAME_CHARACTERS = frozenset(
     "逖缇翡裴藩珂柳莘萝蓓葆韩姜尹朴"
 )
 _AMBIGUOUS_CHARACTERS = frozenset(
-    "治文多保大海加本费内金基理得南士根路道提考施切万高比易修白明因范英龙派代富那美门各拜尚培圣毛强菜雪秋简察盛汪廷"
+    "治文多保大海加本费内金基理得南士根路道提考施切万高比易修白明因范英龙派代富那美门各拜尚培圣毛强菜雪秋简察居盛汪廷"
     "儿孟山"
 )
 
@@ -27,7 +27,7 @@ _LETTER = regex.compile(r"(?<=(?<![A-Za-zＡ-Ｚ])[A-Za-zＡ-Ｚ])")
 # After Han or in a formula, a letter is a variable or a grade: 答案是B. 求2x.
 _VARIABLE = regex.compile(r"(?<=[\p{Han}\d=＝+＋×∠△].)(?<!选项.|選項.)")
 _ITEM_NUMBER = regex.compile(
-    r"(?<=(?:^|[\s：:；;，,。！？!?.．*#>(（]|[例题題图圖表])(?<![=＝+＋<×] |\d[.．:：,])"
+    r"(?<=(?:^|[\s：:；;，,。！？!?.．*#>(（])(?<![=＝+＋<×] |\d[.．:：,])(?:例[题題]?|[图圖表])?"
     r"(?:\d{1,3}(?:[.．]\d{1,3}){0,4}|[一二三四五六七八九十]{1,3}|[IVX]{1,4}))"
 )
 _DECIMAL_POINT = regex.compile(
