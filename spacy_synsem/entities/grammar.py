@@ -96,7 +96,8 @@ _MONEY = (
 _PERCENT = rf"-?{_NUMBER}[%‰](?:{_TO}{_ARABIC}[%‰])?|[百千]分之(?:{_NUMBER}|几)|{_AMOUNT}个百分点|百分百"
 _LENGTH = "公里 千米 米 分米 厘米 毫米 微米 纳米 公尺 公分 英里 英尺 英寸 海里 km m cm mm"
 _UNIT = _any(
-    f"{_LENGTH} 里 尺 寸 码 光年 平米 平方 立方 公顷 亩 英亩 坪 ㎡ m2 吨 吨级 公吨 公斤 千克 克 毫克 微克 斤 磅 盎司 克拉 "
+    f"{_LENGTH} 里 尺 寸 码 光年 平米 平方 立方 公顷 亩 英亩 "
+    "坪 ㎡ m2 吨 吨级 公吨 公斤 千克 克 毫克 微克 斤 磅 盎司 克拉 "
     "升 公升 毫升 加仑 度 摄氏度 华氏度 ℃ ℉ °c °f ° 瓦 千瓦 兆瓦 千瓦时 伏 伏特 千伏 安培 毫安 赫兹 分贝 马力 "
     "卡路里 千卡 大卡 焦耳 kg g mg ml l kw kwh hz khz mhz ghz kb mb gb tb mph km/h m/s mmol/l"
 )
