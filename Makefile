@@ -2,12 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 TORCH := torch==2.13.0
-SOURCES := .venv/.torch pyproject.toml models/zh_synsem/meta.json $(wildcard spacy_synsem/compiled/core/*)
+SOURCES := .venv/.made pyproject.toml $(wildcard models/*/meta.json)
 
 .PHONY: demo test lint
 
 demo: .venv/.base
-	echo "武汉市长江大桥建成了。" | $(BIN)/synsem parse
+	echo "工程师王明昨天在武汉市签署了协议。" | $(BIN)/synsem parse
 
 test: .venv/.test
 	$(BIN)/python -m pytest
@@ -16,11 +16,15 @@ lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-# PyTorch's CPU build is gigabytes smaller than the default one on Linux: take it wherever it is to be had.
-.venv/.torch:
+.venv/.made:
 	$(PYTHON) -m venv .venv
 	$(PIP) --upgrade pip
+	touch $@
+
+# PyTorch's CPU build is gigabytes smaller than the default one on Linux: take it wherever it is to be had.
+.venv/.torch: .venv/.made
 	$(PIP) "$(TORCH)+cpu" 2>/dev/null \
 		|| $(PIP) "$(TORCH)" --index-url https://download.pytorch.org/whl/cpu \
 		|| $(PIP) "$(TORCH)"
@@ -30,6 +34,6 @@ lint: .venv/.test
 	$(PIP) --editable . ./models/zh_synsem
 	touch $@
 
-.venv/.test: $(SOURCES)
+.venv/.test: $(SOURCES) .venv/.torch
 	$(PIP) --editable ".[test]" ./models/zh_synsem
 	touch .venv/.base $@

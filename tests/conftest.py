@@ -11,7 +11,7 @@ def untrained():
 
 @pytest.fixture(scope="session")
 def trained():
-    nlp = build()
+    nlp = build(compiled=True)
     train(nlp)
     return nlp
 

@@ -14,6 +14,8 @@ from spacy_synsem.corpus.conllu_reader import read_conllu
 from spacy_synsem.knowledge.facts import KINDS
 from spacy_synsem.knowledge.stored import store_facts
 from spacy_synsem.sources.pipeline_source import facts_of_doc
+from spacy_synsem.text.constraints import atomize
+from spacy_synsem.tokens.reading import read_texts
 
 ROOT = Path(__file__).parent.parent
 TOY = ROOT / "tests" / "data" / "toy.conllu"
@@ -39,23 +41,39 @@ def toy_examples(nlp):
     docs = list(read_conllu(TOY, nlp.vocab))
     for doc in docs:
         store_facts(doc, facts_of_doc(doc), KINDS)
-    return [Example(nlp.tokenizer(doc.text), doc) for doc in docs]
+    return [Example(nlp.tokenizer.atoms(doc.text), doc) for doc in docs]
 
 
-def build(*, encoder=SMALL_ENCODER, tagger=None, parser=None, without=None, examples=toy_examples):
-    """An initialized pipeline with random weights."""
+def build(
+    *, encoder=SMALL_ENCODER, tagger=None, parser=None, ner=None, without=None, examples=toy_examples, compiled=False
+):
+    """An initialized pipeline with random weights. It runs on PyTorch unless asked, since an export takes seconds."""
     spacy.util.fix_random_seed(0)
     language = {
         "tokenizer": {"@tokenizers": "spacy_synsem.Tokenizer.v1"},
         "after_creation": {"@callbacks": "spacy_synsem.Chinese.v1"},
     }
     nlp = spacy.blank("zh", config={"nlp": language})
-    configs = {"synsem_encoder": {"model": encoder}, "synsem_tagger": tagger, "seq2action_parser": parser}
+    configs = {
+        "synsem_encoder": {"model": encoder, "compiled": compiled},
+        "synsem_tagger": tagger,
+        "seq2action_parser": parser,
+    }
     for name, config in configs.items():
         if name != without:
             nlp.add_pipe(name, config=config or {})
+    if ner is not None:
+        nlp.add_pipe("synsem_ner", name="ner", config=ner)
     nlp.initialize(lambda: examples(nlp) * 2)  # twice, since the tables leave out what occurs once
     return nlp
+
+
+def module_of(nlp, name):
+    return nlp.get_pipe(name).network.edit()
+
+
+def sentences_of(nlp, *texts):
+    return nlp.get_pipe("synsem_encoder").read(read_texts(texts, atomize))
 
 
 def train(nlp, steps=60, examples=toy_examples):

@@ -1,19 +1,21 @@
 import pickle
 import random
+import shutil
 
 import numpy as np
 import pytest
+import safetensors.numpy
 import spacy
 import torch
 
+from spacy_synsem.language.stages import BatchCache
 from spacy_synsem.nn.encoders import PositionAttention
-from spacy_synsem.nn.ngrams import code_points
+from spacy_synsem.nn.tables import WordList
 from spacy_synsem.nn.transformer import has_bf16, windows
-from spacy_synsem.nn.word_list import LENGTHS, WordList
-from spacy_synsem.pipeline.wrapping import shim_of
-from spacy_synsem.text.folding import fold
+from spacy_synsem.search.ngrams import WORD_LENGTHS, NgramIndex, word_features, word_grades
+from spacy_synsem.text.folding import code_points, fold
 
-from .helpers import SMALL_ENCODER, TEXTS, analysis, build, gold_analyses, toy_examples, train
+from .helpers import SMALL_ENCODER, TEXTS, analysis, build, gold_analyses, module_of, sentences_of, toy_examples, train
 
 NGRAM_ENCODER = {"@architectures": "spacy_synsem.NgramEncoder.v1", "embedding_width": 16, "units": 8, "dropout": 0.0}
 
@@ -23,13 +25,19 @@ def transformer(folder, **settings):
 
 
 def encode(nlp, *texts):
-    return nlp.get_pipe("synsem_encoder").network.eval()([fold(text) for text in texts]).detach()
+    """(positions, width)."""
+    encoder, sentences = nlp.get_pipe("synsem_encoder"), sentences_of(nlp, *texts)
+    vectors = np.empty((len(sentences.codes), encoder.width), np.float32)
+    for group, own in encoder.encode(sentences, BatchCache()):
+        vectors[group.positions[group.inside]] = own[group.inside]
+    return vectors
 
 
-@pytest.fixture(params=["bigram", "ngram", "ngram without positions", "transformer"])
+@pytest.fixture(params=["bigram", "ngram", "ngram without positions", "transformer", "adapters"])
 def encoder(request):
-    if request.param == "transformer":
-        return transformer(request.getfixturevalue("tiny_bert"), window=8, learn_rate_scale=0.5)
+    if request.param in ("transformer", "adapters"):
+        rank = 16 * (request.param == "adapters")
+        return transformer(request.getfixturevalue("tiny_bert"), window=8, learn_rate_scale=0.5, lora_rank=rank)
     return (
         SMALL_ENCODER
         if request.param == "bigram"
@@ -39,8 +47,8 @@ def encoder(request):
 
 def test_padding_does_not_leak(encoder):
     nlp = build(encoder=encoder)
-    for text, vectors in zip(["我", *TEXTS], encode(nlp, "我", *TEXTS), strict=True):
-        assert torch.allclose(vectors[: len(text)], encode(nlp, text)[0], atol=1e-5)
+    alone = np.concatenate([encode(nlp, text) for text in ["我", *TEXTS]])
+    assert encode(nlp, "我", *TEXTS) == pytest.approx(alone, abs=1e-5)
 
 
 def test_overfits_and_reloads(encoder, tmp_path):
@@ -50,7 +58,7 @@ def test_overfits_and_reloads(encoder, tmp_path):
     from_bytes = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     for copy in (nlp, spacy.load(tmp_path), from_bytes, pickle.loads(pickle.dumps(nlp))):
         assert [analysis(doc) for doc in copy.pipe(TEXTS)] == gold_analyses()
-        assert torch.equal(encode(copy, *TEXTS), encode(nlp, *TEXTS))
+        assert encode(copy, *TEXTS) == pytest.approx(encode(nlp, *TEXTS), abs=1e-4)
 
 
 def test_position_attention_follows_the_papers_equations():
@@ -67,9 +75,10 @@ def test_tables_start_from_pretrained_vectors():
         nlp.vocab.set_vector("图书馆", np.full(16, 0.25, dtype="f"))
         return toy_examples(nlp)
 
-    network = build(encoder=NGRAM_ENCODER, examples=with_vectors).get_pipe("synsem_encoder").network
+    network = module_of(build(encoder=NGRAM_ENCODER, examples=with_vectors), "synsem_encoder")
     for table, ngram, value in ((network.characters, "乐", 0.5), (network.ngrams[1], "图书馆", 0.25)):
-        assert table(table.rows(torch.tensor([[*map(ord, ngram)]]))).flatten().tolist() == [value] * 16
+        rows = NgramIndex(table.keys.numpy()).rows(code_points(ngram)[None].copy(), len(ngram))
+        assert table(torch.tensor(rows[0, 0])).tolist() == [value] * 16
 
 
 @pytest.mark.parametrize("size", [4, 7, 16])
@@ -86,14 +95,14 @@ def test_windows_answer_once_for_every_position_with_context(size):
 def test_a_reloaded_transformer_knows_capitals_quotes_and_single_digits(tiny_bert, tmp_path):
     build(encoder=transformer(tiny_bert)).to_disk(tmp_path)
     gone = {"components.synsem_encoder.model.name": str(tmp_path / "gone")}
-    network = spacy.load(tmp_path, config=gone).get_pipe("synsem_encoder").network
-    assert network.tokenizer.convert_ids_to_tokens(network.pieces(fold("“OK”20"))) == list("「ok」20")
+    network = module_of(spacy.load(tmp_path, config=gone), "synsem_encoder")
+    assert network.tokenizer.convert_ids_to_tokens(network.pieces([*map(ord, fold("“OK”20"))])) == list("「ok」20")
 
 
 def test_a_transformer_has_its_own_learning_rate_and_frozen_layers(tiny_bert):
     nlp = build(encoder=transformer(tiny_bert, learn_rate_scale=0.1, frozen_layers=1))
-    layers = nlp.get_pipe("synsem_encoder").network.transformer.encoder.layer
-    weights = [*(layer.output.dense.weight for layer in layers), nlp.get_pipe("synsem_tagger").network.output.weight]
+    layers = module_of(nlp, "synsem_encoder").transformer.encoder.layer
+    weights = [*(layer.output.dense.weight for layer in layers), module_of(nlp, "synsem_tagger").output.weight]
     before = [weight.clone() for weight in weights]
     train(nlp, 1)  # Adam's first step is as large as the learning rate
     steps = [(weight - old).abs().max().item() for weight, old in zip(weights, before, strict=True)]
@@ -104,31 +113,74 @@ def test_a_transformer_has_its_own_learning_rate_and_frozen_layers(tiny_bert):
 def test_bf16_only_where_the_processor_has_it(tiny_bert, monkeypatch, capabilities):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
     nlp, kinds = build(encoder=transformer(tiny_bert, bf16=True)), []
-    dense = nlp.get_pipe("synsem_encoder").network.transformer.encoder.layer[0].output.dense
+    dense = module_of(nlp, "synsem_encoder").transformer.encoder.layer[0].output.dense
     dense.register_forward_hook(lambda _, __, output: kinds.append(output.dtype))
-    assert encode(nlp, "我").dtype == torch.float32
+    assert encode(nlp, "我").dtype == np.float32
     assert has_bf16(torch.device("cpu")) == ("avx2" not in capabilities)
     assert kinds == [torch.float32 if "avx2" in capabilities else torch.bfloat16]
 
 
 def test_weights_from_a_later_format_are_refused(untrained):
     with pytest.raises(ValueError, match="Upgrade"):
-        shim_of(untrained.get_pipe("synsem_encoder").model).from_bytes(spacy.util.srsly.msgpack_dumps({"format": 99}))
+        untrained.get_pipe("synsem_encoder").network.from_bytes(spacy.util.srsly.msgpack_dumps({"format": 99}))
 
 
 def test_the_word_list_against_brute_force():
     chance = random.Random(0)
     corpus = {tuple("".join(chance.choices("ab", k=chance.randint(1, 7))) for _ in range(4)) for _ in range(40)}
-    words, text = WordList(width=3, dropout=0.0), "".join(chance.choices("abc", [5, 5, 1], k=40))
+    words, text = WordList(width=3), "".join(chance.choices("abc", [5, 5, 1], k=40))
     words.extend([*corpus, *corpus])
     for is_training in (False, True):
         expected = torch.zeros(len(text), 3)
-        for start, length in ((s, n) for n in LENGTHS for s in range(len(text) - n + 1)):
+        for start, length in ((s, n) for n in WORD_LENGTHS for s in range(len(text) - n + 1)):
             word = text[start : start + length]
             as_word = sum(own.count(word) for own in corpus)
             as_string = sum("".join(own).startswith(word, at) for own in corpus for at in range(30))
-            if grade := words.grades(torch.tensor([as_word, as_string]) - int(is_training)):
-                first = sum(range(LENGTHS[0], length))
+            if grade := int(word_grades(np.array([[as_word, as_string]]) - int(is_training))[0]):
+                first = sum(range(WORD_LENGTHS[0], length))
                 expected[start : start + length] += words.weight[first : first + length, grade]
-        found = words.train(is_training)(code_points([text, text * 2], torch.device("cpu"))[0])[0, : len(text)]
+        codes = np.array([code_points(own) for own in (text.ljust(80, "\0"), text * 2)])
+        rows = np.array([NgramIndex(words.keys.numpy()).rows(codes, length) for length in WORD_LENGTHS])
+        features = word_features(word_grades(words.counts.numpy() - int(is_training))[rows])
+        found = words(torch.tensor(features))[0, : len(text)]
         assert expected.any() and torch.allclose(found, expected, atol=1e-6)
+
+
+def test_adapters_alone_are_merged_into_the_base_that_they_were_trained_on(tiny_bert, tmp_path):
+    shutil.copytree(tiny_bert, base := tmp_path / "base")
+    nlp = build(encoder=transformer(base, lora_rank=2, learn_rate_scale=1.0))
+    train(nlp, 3)
+    whole, nlp.get_pipe("synsem_encoder").network.saves_base = len(nlp.to_bytes()), False
+    assert len(nlp.to_bytes()) < whole - (base / "model.safetensors").stat().st_size / 2
+    nlp.to_disk(tmp_path / "thin")
+    loaded = spacy.load(tmp_path / "thin")
+    assert encode(loaded, *TEXTS) == pytest.approx(encode(nlp, *TEXTS), abs=1e-4)
+    before = encode(loaded, *TEXTS)
+    train(loaded, 1)
+    assert encode(loaded, *TEXTS) != pytest.approx(before, abs=1e-4)
+    loaded.to_disk(tmp_path / "whole")
+
+    weights = safetensors.numpy.load_file(base / "model.safetensors")
+    weights["embeddings.LayerNorm.bias"] += 1
+    safetensors.numpy.save_file(weights, base / "model.safetensors")
+    with pytest.raises(ValueError, match="not those that this pipeline was trained on"):
+        spacy.load(tmp_path / "thin")
+    shutil.rmtree(base)
+    with pytest.raises(OSError, match=r"^The transformer .* set components.synsem_encoder.model.name to a copy"):
+        spacy.load(tmp_path / "thin")
+    assert encode(spacy.load(tmp_path / "whole"), *TEXTS) == pytest.approx(encode(loaded, *TEXTS), abs=1e-4)
+
+
+def test_a_transformers_bytes_are_the_same_at_every_load(tiny_bert, tmp_path):
+    build(encoder=transformer(tiny_bert)).to_disk(tmp_path)
+    assert spacy.load(tmp_path).to_bytes() == spacy.load(tmp_path).to_bytes()
+
+
+def test_a_transformer_that_cannot_tell_the_characters_apart_is_refused(tiny_bert, tmp_path):
+    from transformers import BertTokenizer
+
+    shutil.copytree(tiny_bert, tmp_path, dirs_exist_ok=True)
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "。"]
+    BertTokenizer({piece: number for number, piece in enumerate(pieces)}).save_pretrained(tmp_path)
+    with pytest.raises(ValueError, match="only 2 pieces for the corpus's"):
+        build(encoder=transformer(tmp_path))

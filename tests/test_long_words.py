@@ -1,8 +1,6 @@
 import spacy
 from spacy.tokens import Doc, DocBin, Span
 
-from spacy_synsem.pipeline.long_words import join_long_words
-
 from .helpers import analysis, assert_one_tree_a_sentence, random_texts
 
 ROWS = [
@@ -16,6 +14,10 @@ ROWS = [
     ("自行", "VERB", "VV", 8, "compound"),
     ("车", "PART", "SFN", 5, "obj"),
 ]
+
+
+def join_long_words(doc):
+    return spacy.blank("zh", vocab=doc.vocab).add_pipe("synsem_long_words")(doc)
 
 
 def short_doc(vocab):

@@ -7,8 +7,8 @@ import pytest
 import spacy
 import torch
 
-from spacy_synsem.sources import ltp_source
 from spacy_synsem.knowledge.facts import ROLES
+from spacy_synsem.sources import ltp_source
 from spacy_synsem.sources.ltp_source import LtpSource
 
 from .helpers import TEXTS, assert_one_tree_a_sentence

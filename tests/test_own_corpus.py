@@ -6,19 +6,19 @@ import zipfile
 
 import pytest
 import spacy
-import torch
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_synsem.cli.main import main
 from spacy_synsem.corpus.readers import read_corpus
-from spacy_synsem.text.sentence import Tag
+from spacy_synsem.pipeline.segmenter import Tag
 from spacy_synsem.training.finetuning import finetune
 from spacy_synsem.training.from_scratch import train_pipeline
 
 from .helpers import ROOT, TEXTS, TOY, analysis, gold_analyses, random_texts
 
 TINY = {"components.synsem_encoder.model.units": 16, "components.synsem_encoder.model.depth": 1}
+TINY["components.synsem_encoder.compiled"] = False
 CORRECTED = """\
 1	我	_	PRON	PRP	_	2	nsubj	_	_
 2	喜欢	_	VERB	VV	_	0	root	_	_
@@ -83,15 +83,16 @@ def test_a_malformed_test_file_stops_the_command_before_any_output(tmp_path, cap
 
 
 def test_growing_alone_changes_no_answer(trained_folder):
-    nlp, texts = spacy.load(trained_folder), TEXTS + random_texts(20)
-    encoder = nlp.get_pipe("synsem_encoder")
-    encoder.compiled = False
+    nlp = spacy.load(trained_folder, config={"components.synsem_encoder.compiled": False})
+    encoder, texts = nlp.get_pipe("synsem_encoder"), TEXTS + random_texts(20)
     before = [analysis(doc) for doc in nlp.pipe(texts)]
-    rows = len(encoder.network.characters.keys)
+    rows = len(encoder.network.weights()["characters.keys"])
     encoder.add_ngrams(nlp.pipe(texts))
     for name in ("synsem_tagger", "seq2action_parser"):
         nlp.get_pipe(name).add_labels({Tag("NOUN", "NEW"): Tag("VERB", "VV")}, {"new": "obj"})
-    assert len(encoder.network.characters.keys) > rows and "new" in nlp.get_pipe("seq2action_parser").labels
+    assert (
+        len(encoder.network.weights()["characters.keys"]) > rows and "new" in nlp.get_pipe("seq2action_parser").labels
+    )
     assert [analysis(doc) for doc in nlp.pipe(texts)] == before
 
 
@@ -101,8 +102,7 @@ def test_finetuning_learns_new_characters_and_labels_and_keeps_the_rest(shipped,
     assert "Before: sents_f" in capsys.readouterr().out
     nlp = spacy.load(tmp_path / "out" / "pipeline")
     assert analysis(nlp("我喜欢龘𠀀。"))[2] == ("龘𠀀", "PROPN", "BRAND", 1, "obj:brand")
-    table = nlp.get_pipe("synsem_encoder").network.characters
-    assert table.rows(torch.tensor([[ord("𠀀")]])).item()
+    assert ord("𠀀") in nlp.get_pipe("synsem_encoder").network.weights()["characters.keys"]
     old, new = ({(n, *row) for n, doc in enumerate(own.pipe(TEXTS)) for row in analysis(doc)} for own in (shipped, nlp))
     assert len(old & new) >= 0.9 * len(old)
     with zipfile.ZipFile(next(tmp_path.glob("out/*.whl"))) as archive:

@@ -1,18 +1,14 @@
-import subprocess
-import sys
-
 import pytest
 import spacy
 import torch
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin, Span, Token
 
-from spacy_synsem.language.parcels import pack, unpack
-from spacy_synsem.pipeline.encoder import WORKINGS
-from spacy_synsem.text.atoms import find_atoms
-from spacy_synsem.text.sentence import LONGEST_WORD
-from spacy_synsem.text.sentences import sentence_starts
+from spacy_synsem.backends.onnx_runner import OnnxRunner
+from spacy_synsem.language import stages
+from spacy_synsem.search.constraints import LONGEST_WORD
+from spacy_synsem.text.constraints import atomize
 
-from .helpers import TEXTS, analysis, assert_one_tree_a_sentence, build, gold_analyses, random_texts
+from .helpers import TEXTS, analysis, assert_one_tree_a_sentence, build, gold_analyses, module_of, random_texts
 
 BOTH_WAYS = pytest.mark.parametrize("disable", [[], ["synsem_tagger"]], ids=["tagger and parser", "parser alone"])
 
@@ -23,18 +19,18 @@ def test_random_weights_and_random_text_give_the_text_and_trees(untrained, disab
     for text, doc in zip(texts, untrained.pipe(texts, disable=disable), strict=True):
         assert doc.text == text and not doc.user_data
         assert_one_tree_a_sentence(doc)
-        assert all(find_atoms([text])[t.idx] for t in doc if not t.is_space)
-        assert [s.start_char for s in doc.sents] == sentence_starts(text, find_atoms([text]))
+        atoms = atomize([text])
+        assert {token.idx for token in doc} <= set(atoms.starts.tolist())
+        assert [sentence.start_char for sentence in doc.sents] == atoms.starts[atoms.opens_sentence].tolist()
 
 
 @BOTH_WAYS
 @pytest.mark.parametrize("value", [0.0, 1e6, float("nan")])
 @pytest.mark.parametrize("compiled", [True, False])
 def test_even_broken_weights_give_trees(disable, value, compiled):
-    nlp = build()
-    nlp.get_pipe("synsem_encoder").compiled = compiled
+    nlp = build(compiled=compiled)
     for name in ("synsem_tagger", "seq2action_parser"):
-        for parameter in nlp.get_pipe(name).network.parameters():
+        for parameter in module_of(nlp, name).parameters():
             parameter.data.normal_().mul_(value)
     for doc in nlp.pipe(["看 书" + "哈" * 40 + "Python，好", "我"], disable=disable):
         assert_one_tree_a_sentence(doc)
@@ -62,14 +58,30 @@ def test_the_parser_keeps_the_taggers_words_and_tags(untrained):
         assert [row[:3] for row in analysis(tagged)] == [row[:3] for row in analysis(parsed)]
 
 
-def test_encodes_once_and_parses_once_where_the_tagger_agrees(trained_folder, monkeypatch):
-    trained, calls = spacy.load(trained_folder), []
-    for name in ("synsem_encoder", "seq2action_parser"):
-        pipe = trained.get_pipe(name)
-        monkeypatch.setattr(pipe, "run", lambda *a, run=pipe.run, name=name, **k: calls.append(name) or run(*a, **k))
-    docs = list(trained.pipe(TEXTS))
-    assert calls == ["synsem_encoder", "seq2action_parser"]
-    assert not any(doc in WORKINGS for doc in docs)
+@pytest.fixture
+def calls(monkeypatch):
+    methods, run = [], OnnxRunner.run
+    monkeypatch.setattr(OnnxRunner, "run", lambda self, *given: methods.append(given[0]) or run(self, *given))
+    return methods
+
+
+@pytest.mark.parametrize("between", [None, "merge_entities"])
+def test_the_text_is_encoded_once_and_nothing_of_it_is_kept(trained_folder, calls, between):
+    nlp = spacy.load(trained_folder)
+    if between:
+        nlp.add_pipe(between, after="synsem_tagger")
+    for disable in ([], ["seq2action_parser"]):
+        calls.clear()
+        docs = list(nlp.pipe(TEXTS, disable=disable))
+        assert calls.count("encode") == 1 and not any(doc.user_data for doc in docs)
+        assert not nlp.get_pipe("synsem_encoder").network.derived("waiting", dict)
+
+
+def test_a_long_text_is_analysed_in_pieces_with_the_same_result(shipped, monkeypatch):
+    texts = ["".join(TEXTS + random_texts(40)), TEXTS[0], ""]
+    whole = [doc.to_json() for doc in shipped.pipe(texts)]
+    monkeypatch.setattr(stages, "CHARACTERS_AT_ONCE", 20)
+    assert [doc.to_json() for doc in shipped.pipe(texts)] == whole
 
 
 @BOTH_WAYS
@@ -92,7 +104,7 @@ def test_given_tags_and_sentences_are_kept(trained):
 
 
 def test_what_earlier_components_set_is_carried_over(trained):
-    doc = trained.tokenizer("她在图书馆看书。")
+    doc = trained.tokenizer.atoms("她在图书馆看书。")
     doc.ents, doc.spans["key"] = [Span(doc, 2, 4, "PLACE")], [Span(doc, 5, 7, "ACT")]
     doc.cats["topic"], doc.user_data["mine"] = 1.0, 2
     ((doc, context),) = trained.pipe([(doc, "context")], as_tuples=True)
@@ -107,7 +119,7 @@ def test_a_change_between_tagger_and_parser_is_seen(trained):
 
 
 def test_a_tokenized_doc_survives_docbin(trained):
-    stored = DocBin(docs=[trained.tokenizer(TEXTS[1])], store_user_data=True).to_bytes()
+    stored = DocBin(docs=[trained.tokenizer.atoms(TEXTS[1])], store_user_data=True).to_bytes()
     (doc,) = DocBin(store_user_data=True).from_bytes(stored).get_docs(trained.vocab)
     assert analysis(trained(doc)) == gold_analyses()[1]
 
@@ -141,42 +153,46 @@ def test_a_missing_component_is_named(trained_folder):
             spacy.load(trained_folder, exclude=[excluded])("我")
 
 
-def test_loads_through_entry_points_and_forks_after_parsing():
-    program = """if True:
-        import spacy, torch
-        torch.set_num_threads(2)
-        nlp, texts = spacy.load("zh_synsem"), ["她在图书馆看书，老师买了三本词典。" * 20] * 8
-        alone = [doc.to_json() for doc in nlp.pipe(texts)]
-        assert alone == [doc.to_json() for doc in nlp.pipe(texts, n_process=2, batch_size=2)]
-        assert torch.get_num_threads() == 2
-    """
-    result = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=300, check=False)
-    assert (result.returncode, result.stderr) == (0, b"")
+def test_the_tokenizer_gives_the_pipelines_words():
+    nlp, texts = spacy.load("zh_synsem"), ["他的女朋友住在武汉市。", *random_texts(20)]
+    for _ in range(2):
+        expected = [[token.text_with_ws for token in doc] for doc in nlp.pipe(texts)]
+        for docs in (nlp.tokenizer.pipe(texts), map(nlp.tokenizer, texts), map(nlp.make_doc, texts)):
+            docs = list(docs)
+            assert [[token.text_with_ws for token in doc] for doc in docs] == expected
+            assert not any(doc.has_annotation("TAG") or doc.user_data for doc in docs if len(doc))
+        if "synsem_long_words" not in nlp.pipe_names:
+            nlp.add_pipe("synsem_long_words")
 
 
-def test_docs_come_back_from_workers_whole(shipped):
-    docs = list(shipped.pipe(["", *TEXTS, *random_texts(30)]))
-    docs[1].ents = [Span(docs[1], 0, 2, "THING", kb_id="Q1")]
-    docs[2][0].set_morph("Person=3")
-    docs[2][0].norm_ = "其他"
-    docs[3].spans["a"], docs[4].cats, docs[5].user_data = [docs[3][:1]], {"a": 1.0}, {"a": 1}
-    docs += [Doc(shipped.vocab, words=["甲", "乙"]), Doc(shipped.vocab, ["甲", "乙"], [False] * 2, sent_starts=[1, 1])]
-    for number, doc in enumerate(docs):
-        doc._context = number
-    for batch in (docs, docs[-1:], docs[3:4]):
-        vocab = spacy.blank("zh").vocab
-        for doc, copy in zip(batch, unpack(pack(batch), vocab), strict=True):
-            expected = Doc(vocab).from_bytes(doc.to_bytes())
-            assert (copy.to_bytes(exclude=["strings"]), copy._context) == (
-                expected.to_bytes(exclude=["strings"]),
-                doc._context,
-            )
-            assert copy.to_json() == doc.to_json()
+@pytest.mark.parametrize("method", ["atoms", "__call__"])
+def test_part_of_a_tokenized_doc_keeps_its_text(trained, method):
+    part = getattr(trained.tokenizer, method)(TEXTS[0] + TEXTS[1])[3:].as_doc(copy_user_data=True)
+    assert trained(part).text == part.text and analysis(trained(part))[-1][:3] == gold_analyses()[1][-1][:3]
+
+
+def test_with_errors_ignored_only_the_bad_input_is_dropped(trained_folder):
+    nlp = spacy.load(trained_folder)
+    nlp.set_error_handler(spacy.util.ignore_error)
+    long = Doc(nlp.vocab, words=["看"] * 2001, sent_starts=[True] + [False] * 2000)
+    inputs = [TEXTS[0], "\ud83d", TEXTS[1], nlp.make_doc(TEXTS[2]), long, nlp.make_doc(TEXTS[3])]
+    for n_process in (1, 2):
+        found = nlp.pipe(zip(inputs, range(6), strict=True), as_tuples=True, n_process=n_process)
+        assert [(analysis(doc), number) for doc, number in found] == [*zip(gold_analyses(), (0, 2, 3, 5), strict=False)]
+
+
+def test_a_users_extension_is_left_alone():
+    Token.set_extension("word_confidence", default="mine", force=True)
+    try:
+        spacy.blank("en")
+        assert spacy.load("zh_synsem")("好")[0]._.word_confidence == "mine"
+    finally:
+        Token.set_extension("word_confidence", default=None, force=True)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_a_pipeline_moved_to_the_gpu_agrees_with_the_cpu(trained_folder):
     nlp = spacy.load(trained_folder)
     for _, component in nlp.pipeline:
-        component.network.cuda()
+        component.network.to_device("gpu", 0)
     assert [analysis(doc) for doc in nlp.pipe(TEXTS)] == gold_analyses()

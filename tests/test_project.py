@@ -37,7 +37,8 @@ def run(tmp_path, tiny_bert):
         rows.append("\t".join([asset.source, asset.name, hashlib.md5(path.read_bytes()).hexdigest(), asset.path]))
     (tmp_path / "assets/files.tsv").write_text("\n".join(rows), encoding="utf-8")
     project = srsly.read_yaml(ROOT / "project.yml")
-    project["vars"].update(transformer=str(tiny_bert), overrides="--training.max_steps 2 --training.eval_frequency 2")
+    quickly = "--training.max_steps 2 --training.eval_frequency 2 --components.synsem_encoder.compiled false"
+    project["vars"].update(transformer=str(tiny_bert), overrides=quickly)
     srsly.write_yaml(tmp_path / "project.yml", project)
 
     def run(workflow):

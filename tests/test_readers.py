@@ -3,6 +3,7 @@ import random
 
 import pytest
 from spacy.vocab import Vocab
+from spacy_synsem.nn.transitions import projectivize
 
 from spacy_synsem.cli.main import main
 from spacy_synsem.corpus.docbin import read_docs
@@ -10,7 +11,6 @@ from spacy_synsem.corpus.files import InputWarning
 from spacy_synsem.corpus.readers import read_corpus
 from spacy_synsem.corpus.splits import PARTS, SPLITS, file_numbers
 from spacy_synsem.knowledge.stored import KEY
-from spacy_synsem.nn.transitions import projectivize
 
 from .helpers import TEXTS, TOY, analysis, assert_one_tree_a_sentence, gold_analyses
 

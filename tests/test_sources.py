@@ -7,7 +7,6 @@ from spacy_synsem.corpus.conllu_reader import read_conllu
 from spacy_synsem.corpus.docbin import read_docs
 from spacy_synsem.knowledge.facts import KINDS, Facts
 from spacy_synsem.knowledge.stored import stored_facts
-from spacy_synsem.pipeline.reading import read_sentences
 from spacy_synsem.sources.registry import Sources
 from spacy_synsem.training import annotating
 
@@ -109,7 +108,9 @@ def test_a_failing_source_is_an_error(trained_folder, source, message):
 def test_stored_facts_follow_each_sentence_of_a_doc(trained):
     doc = trained(TEXTS[1] + "\n" + TEXTS[0])
     annotating.add_facts([doc], Sources(**dict.fromkeys(KINDS, f"file:{TOY}")))
-    assert stored_facts(doc, read_sentences(doc)[1], KINDS) == MUSIC
+    second = Facts()
+    second.extend(MUSIC, len(TEXTS[1]) + 1)
+    assert all(vars(stored_facts(doc, KINDS))[kind][-len(own) :] == own for kind, own in vars(second).items())
 
 
 def test_no_sentence_is_drafted_by_a_parser_that_saw_it(trained, monkeypatch):

@@ -9,8 +9,12 @@ from spacy.training import Example
 from thinc.api import Adam
 from thinc.compat import has_cupy_gpu
 
-from spacy_synsem.corpus.docbin import create_batcher, create_reader, write_docs
+from spacy_synsem.corpus.docbin import write_docs
 from spacy_synsem.knowledge.facts import KINDS
+from spacy_synsem.pipeline.gold import TrainingBatch
+from spacy_synsem.text.folding import DEFAULT
+from spacy_synsem.tokens.table import SENT_START
+from spacy_synsem.training.batching import create_batcher, create_reader
 
 from .helpers import ROOT, TEXTS, analysis, build, gold_analyses, toy_examples, train
 
@@ -25,11 +29,13 @@ def corpus(untrained, tmp_path_factory):
 
 
 def encoder_weights(nlp):
-    return torch.cat([parameter.flatten() for parameter in nlp.get_pipe("synsem_encoder").network.parameters()])
+    weights = nlp.get_pipe("synsem_encoder").network.weights()
+    return torch.cat([torch.tensor(weights[name]).flatten().double() for name in sorted(weights)])
 
 
 def run_config(config, corpus, output, steps, gpu=-1, **more):
     overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.max_steps": steps, **more}
+    overrides["components.synsem_encoder.compiled"] = False
     spacy_train(config, output, use_gpu=gpu, overrides={"training.eval_frequency": steps, **overrides})
     return spacy.load(output / "model-last")
 
@@ -46,7 +52,7 @@ def test_spacy_train_on_a_gpu(name, corpus, tiny_bert, tmp_path):
     more = {"components.synsem_encoder.model.name": str(tiny_bert)} if name == "trf" else {}
     try:
         nlp = run_config(ROOT / "configs" / f"{name}.cfg", corpus, tmp_path, 300, gpu=0, **more)
-        assert nlp.get_pipe("seq2action_parser").device.type == "cuda"
+        assert nlp.get_pipe("seq2action_parser").network.is_on_gpu
         assert nlp.meta["performance"]["words_f"] > 0.9
     finally:
         spacy.require_cpu()
@@ -59,15 +65,21 @@ def test_scores_are_by_word_and_not_by_character(untrained, trained):
 
 
 def test_spacys_own_reader_scores_alike(trained, corpus):
-    assert trained.evaluate(spacy.training.Corpus(corpus)(trained))["las_f"] == 1.0
+    scores = trained.evaluate(spacy.training.Corpus(corpus)(trained))
+    assert [scores[name] for name in ("las_f", "token_acc", "pos_acc", "tag_acc", "dep_uas", "dep_las")] == [1.0] * 6
+
+
+def test_spacy_evaluate_prints_the_accuracy(trained_folder, corpus, capsys):
+    spacy.cli.evaluate(str(trained_folder), corpus, silent=False)
+    printed = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert all([name, "100.00"] in printed for name in ("TOK", "TAG", "POS", "UAS", "LAS"))
 
 
 @pytest.mark.parametrize("exclude", [[], ["synsem_tagger"], ["seq2action_parser"]])
 def test_the_encoder_learns_from_whichever_components_do(exclude):
     nlp, optimizer = build(), Adam(0.01)
     before = encoder_weights(nlp)
-    for _ in range(2):
-        nlp.update(toy_examples(nlp), sgd=optimizer, exclude=exclude)
+    nlp.update(toy_examples(nlp), sgd=optimizer, exclude=exclude)  # in this very step
     assert not torch.equal(before, encoder_weights(nlp))
 
 
@@ -99,6 +111,16 @@ def test_a_crossing_tree_is_trained_on(trained_folder):
     reference = Doc(nlp.vocab, words=list("我看书了"), heads=[2, 1, 1, 1], deps=["nmod", "ROOT", "obj", "aux"])
     losses = nlp.update([Example(nlp.tokenizer(reference.text), reference)], exclude=["synsem_tagger"])
     assert losses["seq2action_parser"] > 0
+
+
+@pytest.mark.parametrize("heads", [[1, 2, 0, 3], [0, 0, 3, 3]], ids=["a cycle", "two roots"])
+def test_heads_that_are_no_tree_teach_the_parser_nothing(heads):
+    nlp = build()
+    reference = Doc(nlp.vocab, words=list("我看书了"), heads=heads, deps=["obj"] * 4)
+    batch = TrainingBatch.of([reference], DEFAULT)
+    batch.table.rows[1:, SENT_START] = -1
+    batch.sentences = nlp.get_pipe("synsem_encoder").read(batch.table)
+    assert batch.trees()[0].tolist() == []
 
 
 def test_training_without_stored_facts_says_what_to_do():

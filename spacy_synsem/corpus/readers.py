@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..text.sentence import LONGEST_SENTENCE
+from ..search.sentences import LONGEST_SENTENCE
 from .conllu_reader import conllu_entries, conllx_entries
 from .ctb import ctb_entries
 from .docbin import read_docs

@@ -13,6 +13,7 @@ from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..tokens.docs import unsegmented
 from .conllu_reader import FORM, MISC, Block, read_blocks
 from .files import InputError, Line
 from .iob import tags_in_misc
@@ -61,7 +62,7 @@ class RecordReader:
             yield Record("".join([text for _, text in own]), self._origin(own[0][0])) if own else None
 
     def sentences(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
-        return (line and self._one_sentence(line[0], self._nlp.tokenizer(line[1])) for line in lines)
+        return (line and self._one_sentence(line[0], unsegmented(self._nlp, line[1])) for line in lines)
 
     def words(self, lines: Iterable[Line | None]) -> Iterator[Record | None]:
         return (line and self._given(line[0], line[1].split()) for line in lines)

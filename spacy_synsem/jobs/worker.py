@@ -57,9 +57,9 @@ def analyse(recipe: Recipe, job: str, fingerprint: str, formats: Formats, piece:
 @lru_cache(maxsize=1)
 def _load(recipe: Recipe, job: str) -> tuple["Language", str]:
     """The pipeline and its fingerprint. A cluster outlives a job, and the next one may find other files there."""
-    from ..compiled.loading import load_core
+    from ..backends.onnx_runner import processor_fingerprint
 
-    nlp, core = recipe.load(), load_core()
-    # Two builds of the core, or two devices, can decide a near tie differently.
-    setting = (version("spacy-synsem"), core and core.__name__, recipe.gpu_id >= 0, nlp.pipe_names)
+    nlp = recipe.load()
+    # Two kinds of processor, or two devices, can decide a near tie differently.
+    setting = (version("spacy-synsem"), processor_fingerprint(), recipe.gpu_id >= 0, nlp.pipe_names)
     return nlp, hashlib.sha256(repr(setting).encode() + nlp.to_bytes(exclude=["vocab", "meta.json"])).hexdigest()

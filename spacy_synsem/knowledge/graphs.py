@@ -1,92 +1,147 @@
-"""The graphs of SynSemGCN, from facts laid over a sentence."""
+"""The graphs of SynSemGCN, from facts laid over a batch of sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from ..nn.padding import pad
-from ..text.sentence import Analysis, Sentence
-from .derive import derive_from_words
-from .facts import CONSTITUENTS, ROLES, Facts, Labelled
+from ..jit import jit
+from ..search.sentences import Group, Sentences
+from .facts import CONSTITUENTS, ROLES, Facts
 
+# A node table has, by position: where the character's word and that word's head start (or -1), and a bit for each
+# constituent and role that covers it.
 WORD, HEAD, CONSTITUENT_BITS, ROLE_BITS = range(4)
-# The number of label nodes in each graph that a kind of fact gives.
-LABEL_COUNTS = {"arcs": (0, 0), "constituents": (len(CONSTITUENTS),), "roles": (len(ROLES),)}
-# Arcs give two graphs: a word's characters hear its head's (incoming), and its dependents' (outgoing).
-_COLUMNS = {
-    "arcs": ((HEAD, WORD), (WORD, HEAD)),
-    "constituents": ((CONSTITUENT_BITS, CONSTITUENT_BITS),),
-    "roles": ((ROLE_BITS, ROLE_BITS),),
+# For each graph that a kind of fact gives: its number of label nodes, and the columns of an edge's target and source.
+# Arcs give two graphs, with edges from a word's head (incoming) and from its dependents (outgoing).
+GRAPHS = {
+    "arcs": ((0, HEAD, WORD), (0, WORD, HEAD)),
+    "constituents": ((len(CONSTITUENTS), CONSTITUENT_BITS, CONSTITUENT_BITS),),
+    "roles": ((len(ROLES), ROLE_BITS, ROLE_BITS),),
 }
-_CONSTITUENT_BIT, _ROLE_BIT = ({label: 1 << n for n, label in enumerate(labels)} for labels in (CONSTITUENTS, ROLES))
+_BITS = {
+    kind: {label: 1 << number for number, label in enumerate(labels)}
+    for kind, labels in (("constituents", CONSTITUENTS), ("roles", ROLES))
+}
 
 
-def graph_columns(kinds: Sequence[str]) -> list[tuple[int, int]]:
-    """For each graph, the columns of the node table by which a character listens and speaks."""
-    return [columns for kind in kinds for columns in _COLUMNS[kind]]
+def label_counts(kinds: Sequence[str]) -> list[int]:
+    return [labels for kind in kinds for labels, _, _ in GRAPHS[kind]]
 
 
-def node_table(sentence: Sentence, facts: Facts) -> np.ndarray:
-    """(length, 4): where each character's word and its head start (or -1), and a bit for each of its labels.
+def empty_nodes(length: int) -> np.ndarray:
+    nodes = np.zeros((length, 4), np.int64)
+    nodes[:, :CONSTITUENT_BITS] = -1
+    return nodes
 
-    The offsets in the facts count from the sentence's first character.
+
+def copy_kind(kind: str, source: np.ndarray, target: np.ndarray) -> None:
+    """Copy one kind of fact between node tables."""
+    columns = list(GRAPHS[kind][0][1:])
+    target[:, columns] = source[:, columns]
+
+
+def nodes_of_words(
+    starts: np.ndarray, ends: np.ndarray, heads: np.ndarray, constituents: np.ndarray | int, roles: np.ndarray | int
+) -> np.ndarray:
+    """The node table of words that cover the batch, from their positions, heads' numbers and bit sets."""
+    words = np.empty((len(starts), 4), np.int64)
+    words[:, WORD], words[:, CONSTITUENT_BITS], words[:, ROLE_BITS] = starts, constituents, roles
+    words[:, HEAD] = np.where(heads == np.arange(len(heads)), -1, starts[heads])
+    return words.repeat(ends - starts, 0)
+
+
+def nodes_of_facts(sentences: Sentences, placed: Iterable[tuple[Facts, int, int]]) -> np.ndarray:
+    """The node table of facts, each given with the offsets at which its text starts and ends."""
+    spans: list[tuple[int, int, int, int]] = []
+    for facts, first, last in placed:
+        size = last - first
+        spans += [
+            (
+                HEAD,
+                first + max(start, 0),
+                first + min(end, size),
+                first + head if head != start and 0 <= head < size else -1,
+            )
+            for start, end, head in facts.arcs
+        ]
+        for kind, bits in _BITS.items():
+            column = GRAPHS[kind][0][1]
+            spans += [
+                (column, first + max(start, 0), first + min(end, size), bits.get(label, 0))
+                for start, end, label in getattr(facts, kind)
+            ]
+    columns, starts, ends, values = np.array(spans, np.int64).reshape(-1, 4).T
+    starts, ends = sentences.offsets.searchsorted(starts), sentences.offsets.searchsorted(ends)
+    values = np.where((columns == HEAD) & (values >= 0), sentences.offsets.searchsorted(values), values)
+    nodes = empty_nodes(len(sentences.offsets))
+    _cover(nodes, np.column_stack([columns, starts, ends, values]))
+    return nodes
+
+
+@jit
+def _cover(nodes: np.ndarray, spans: np.ndarray) -> None:
+    for number in range(len(spans)):
+        column, start, value = spans[number, 0], spans[number, 1], spans[number, 3]
+        for position in range(start, spans[number, 2]):
+            if column == HEAD:
+                nodes[position, WORD], nodes[position, HEAD] = start, value
+            else:
+                nodes[position, column] |= value
+
+
+def build_graphs(nodes: np.ndarray, kinds: Sequence[str], group: Group, dropout: float = 0.0) -> list[np.ndarray]:
+    """D^-1/2 (A + I) D^-1/2 for each graph (Tang et al., equation 2), as (sentences, nodes, nodes).
+
+    [b, i, j] weighs the edge from j to i. The label nodes come before the characters, so that padding moves nothing.
+    `dropout` is the chance that a sentence's graph has no edges.
     """
-    offsets = sentence.offsets - sentence.offsets[0]
-    if offsets[-1] >= len(sentence):
-        facts = facts.seen_at(offsets.tolist())
-    length = len(sentence)
-    words, heads = [-1] * length, [-1] * length
-    for start, end, head in facts.arcs:
-        first, head = max(start, 0), head if head != start and 0 <= head < length else -1
-        for position in range(first, min(end, length)):
-            words[position], heads[position] = first, head
-    bits = _bits(facts.constituents, _CONSTITUENT_BIT, length), _bits(facts.roles, _ROLE_BIT, length)
-    return np.array([words, heads, *bits], dtype=np.int32).T
-
-
-def draft_table(sentence: Sentence, draft: Analysis) -> np.ndarray:
-    """The node table of a parser's analysis of this very sentence, made without the detour through offsets."""
-    assert draft.heads is not None and draft.relations is not None
-    words = [sentence.characters[start:end] for start, end in sentence.word_positions(draft)]
-    labels = derive_from_words(words, draft.tags, draft.heads, draft.relations)
-    starts = draft.starts
-    columns = [
-        starts,
-        [-1 if head == word else starts[head] for word, head in enumerate(draft.heads)],
-        *labels,
-    ]
-    return np.array(columns, dtype=np.int32).T.repeat([len(word) for word in words], 0)
-
-
-def mix_tables(length: int, by_kind: Mapping[str, np.ndarray]) -> np.ndarray:
-    """One node table from a table for each kind of fact. Other kinds' graphs are empty."""
-    mixed = np.tile(np.array([-1, -1, 0, 0], dtype=np.int32), (length, 1))
-    for kind, table in by_kind.items():
-        mixed[:, _COLUMNS[kind][0]] = table[:, _COLUMNS[kind][0]]
-    return mixed
-
-
-def _bits(spans: Sequence[Labelled], bit_of: dict[str, int], length: int) -> list[int]:
-    bits = [0] * length
-    for start, end, label in spans:
-        for position in range(start if start > 0 else 0, end if end < length else length):
-            bits[position] |= bit_of.get(label, 0)
-    return bits
-
-
-def build_graphs(tables: Sequence[np.ndarray], kinds: Sequence[str], device: torch.device) -> list[Tensor]:
-    """(batch, nodes, nodes) for each graph, where [b, i, j] lets node i hear node j."""
-    table = pad(tables, device, fill=-1)
+    count, longest = group.positions.shape
     graphs = []
-    label_counts = [count for kind in kinds for count in LABEL_COUNTS[kind]]
-    for (listens, speaks), labels in zip(graph_columns(kinds), label_counts, strict=True):
-        own = table[:, :, listens, None]
-        if labels:
-            members = own.clamp(min=0) >> torch.arange(labels, device=device) & 1
-            to_labels = torch.nn.functional.pad(members.float(), (table.shape[1], 0, 0, labels))
-            graphs.append(to_labels + to_labels.mT)
-        else:
-            graphs.append(((own == table[:, None, :, speaks]) & (own >= 0)).float())
+    for labels, target, source in (graph for kind in kinds for graph in GRAPHS[kind]):
+        graphs.append(np.zeros((count, labels + longest, labels + longest), np.float32))
+        has_edges = np.random.random(count) >= dropout if dropout else np.ones(count, bool)
+        _connect(graphs[-1], nodes, group.firsts, group.lengths, has_edges, labels, target, source)
     return graphs
+
+
+@jit
+def _connect(
+    graph: np.ndarray,
+    nodes: np.ndarray,
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+    has_edges: np.ndarray,
+    labels: int,
+    target: int,
+    source: int,
+) -> None:
+    size = graph.shape[1]
+    edges, scales = np.empty((size * size, 2), np.int32), np.empty(size, np.float32)
+    # Chains of the characters that have one value in the source column.
+    latest, earlier = np.empty(size, np.int64), np.empty(size, np.int64)
+    for row in range(len(firsts)):
+        first, length, count = firsts[row], lengths[row], 0
+        for node in range(labels + length):
+            scales[node], latest[node] = 1, -1
+        for step in range(length):
+            key = nodes[first + step, source] - first
+            if not labels and 0 <= key < length:
+                earlier[step], latest[key] = latest[key], step
+        for step in range(length * has_edges[row]):
+            value, label = nodes[first + step, target], 0
+            while label < labels and value >> label:
+                if value >> label & 1:
+                    edges[count, 0] = edges[count + 1, 1] = labels + step
+                    edges[count, 1] = edges[count + 1, 0] = label
+                    count += 2
+                label += 1
+            other = latest[value - first] if not labels and 0 <= value - first < length else -1
+            while other >= 0:
+                edges[count, 0], edges[count, 1], other, count = step, other, earlier[other], count + 1
+        for edge in range(count):
+            scales[edges[edge, 0]] += 1
+        for node in range(labels + length):
+            graph[row, node, node] = 1 / scales[node]
+            scales[node] = 1 / np.sqrt(scales[node])
+        for edge in range(count):
+            graph[row, edges[edge, 0], edges[edge, 1]] += scales[edges[edge, 0]] * scales[edges[edge, 1]]

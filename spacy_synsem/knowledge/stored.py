@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from spacy.tokens import Doc
 
-from ..text.sentence import Sentence
 from .facts import Facts
 
 KEY = "synsem.facts.v1"
@@ -15,16 +14,12 @@ def store_facts(doc: Doc, facts: Facts, kinds: Sequence[str]) -> None:
     doc.user_data[KEY] = {**doc.user_data.get(KEY, {}), **{kind: getattr(facts, kind) for kind in kinds}}
 
 
-def stored_facts(doc: Doc, sentence: Sentence, kinds: Sequence[str]) -> Facts:
-    """The facts about one sentence, with offsets counted from its start."""
+def stored_facts(doc: Doc, kinds: Sequence[str]) -> Facts:
+    """These kinds of fact, with offsets counted from the Doc's start."""
     stored = doc.user_data.get(KEY, {})
     if missing := [kind for kind in kinds if kind not in stored]:
         raise ValueError(
             f"The training text {doc.text[:20]!r} has no stored {missing[0]}. Run `synsem knowledge` on the corpus, "
             f"or set the tagger's {missing[0]} to 'none'."
         )
-    first, last = int(sentence.offsets[0]), int(sentence.offsets[-1])
-    own = {kind: [fact for fact in stored[kind] if fact[0] <= last and fact[1] > first] for kind in kinds}
-    facts = Facts()
-    facts.extend(Facts(**own), -first)
-    return facts
+    return Facts(**{kind: stored[kind] for kind in kinds})

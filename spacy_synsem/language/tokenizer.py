@@ -1,21 +1,23 @@
-"""The tokenizer: text in, a Doc of atoms out, marked as still to be segmented."""
+"""The tokenizer: the text's rules and the user dictionary. Called by itself, it has the pipeline make the words."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpus.dictionary_file import read_dictionary
-from ..pipeline.analyser import Analyser
-from ..pipeline.reading import mark_unsegmented
-from ..text.constraints import atomize
+from ..text.constraints import Tokens, atomize
 from ..text.dictionary import Dictionary, Entry
-from ..text.hints import Hints
+from ..tokens.docs import write_docs
+from ..tokens.table import FLAGS, START, TokenTable
+from .chinese import set_up_language
+from .stages import Stage, Text
 
 FORMAT_VERSION = 1
 
@@ -25,20 +27,35 @@ class AtomTokenizer:
         self.unwrap = unwrap
         self.vocab, self.dictionary, self._nlp = nlp.vocab, Dictionary(), nlp
         self._reported_tags: set[str] = set()
-        self._known: tuple[list[tuple[Analyser, int]], frozenset[str]] = ([], frozenset())
+        self.made: WeakSet[Doc] = WeakSet()  # the Docs of words that it has given out
+        set_up_language(nlp)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"made": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, made=WeakSet())
 
     def __call__(self, text: str) -> Doc:
-        tokens = atomize([text], dictionary=self.dictionary, known_tags=self._known_tags(), unwrap=self.unwrap)
-        starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
-        words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-        doc = Doc(
-            self.vocab, words=words, spaces=[end < at for end, at in zip(ends, [*starts, len(text)][1:], strict=True)]
-        )
-        mark_unsegmented(doc, text, tokens.starts[tokens.opens_sentence].tolist(), Hints.of(text, tokens))
+        """The pipeline's words without annotation, as matchers' patterns need. Before training, the atoms."""
+        (doc,) = self.pipe([text])
         return doc
 
-    def pipe(self, texts: Iterable[str], **_: Any) -> Iterator[Doc]:
-        return map(self, texts)
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000, **_: Any) -> Iterator[Doc]:
+        for table, _ in self._stage(self._segmenters()).tables(map(Text, texts), batch_size):
+            table.rows[:, :START] = table.rows[:, FLAGS] = 0
+            bare = TokenTable(table.text, table.text_starts, table.codes, table.rows, is_segmented=table.is_segmented)
+            for doc in write_docs(bare, self.vocab):
+                self.made.add(doc)
+                yield doc
+
+    def atoms(self, text: str) -> Doc:
+        """A Doc of the stretches that no word boundary may cut. It is marked, so that the pipeline segments it."""
+        return self._stage([]).atoms(Text(text))
+
+    def atomize(self, texts: Sequence[str]) -> Tokens:
+        known = self._known_tags() if self.dictionary else frozenset()
+        return atomize(texts, dictionary=self.dictionary, known_tags=known, unwrap=self.unwrap)
 
     def add_words(self, words: Iterable[str | tuple[str, str]], *, force: bool = False) -> None:
         """Add words, or (word, tag) pairs. They are favoured where they fit, or with `force` always win."""
@@ -79,12 +96,22 @@ class AtomTokenizer:
         self.dictionary = Dictionary()
         return self.from_bytes(Path(path).read_bytes()) if Path(path).exists() else self
 
+    def _stage(self, components: list[Any]) -> Stage:
+        return Stage(components, self.vocab, self.atomize, self.unwrap, self._nlp.max_length, is_last=True)
+
+    def _segmenters(self) -> list[Any]:
+        """Our enabled components that bear on the words. If none of them makes words, a disabled one does."""
+        makers = [own for _, own in self._nlp.components if getattr(own, "makes_words", False)]
+        if not makers or not all(maker.is_trained for maker in makers):  # type: ignore[attr-defined]
+            return []
+        enabled: list[Any] = [own for _, own in self._nlp.pipeline if getattr(own, "works_on_tables", False)]
+        needed = [own for own in enabled if not own.judges_words]
+        if not any(own.makes_words for own in needed):
+            return makers[:1]
+        return needed if any(own.rewrites_words for own in needed) else [own for own in needed if own.makes_words][:1]
+
     def _known_tags(self) -> frozenset[str]:
-        analysers = [pipe for _, pipe in self._nlp.components if isinstance(pipe, Analyser)]
-        counts = [(analyser, len(analyser.cfg["tags"])) for analyser in analysers]  # tags are only ever added
-        if counts != self._known[0]:
-            self._known = counts, frozenset(filter(None, (label for a in analysers for tag in a.tags for label in tag)))
-        return self._known[1]
+        return frozenset().union(*(getattr(own, "tag_names", ()) for _, own in self._nlp.components))
 
 
 def _listed(words: Iterable[Any]) -> Iterable[Any]:

@@ -1,27 +1,22 @@
-"""Encoders: folded sentences in, one vector a character out."""
+"""The LSTM encoders. `encode` takes the rows that `pipeline/encoder_inputs.py` finds."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-from .layers import BiLSTM
-from .ngrams import NgramTable, VectorLookup, code_points
-from .padding import length_mask
-from .word_list import WordList
+from ..search.ngrams import WORD_FEATURES
+from .layers import BiLSTM, Examples, length_mask
+from .tables import NgramTable, VectorLookup, WordList
+
+_LENGTHS = (torch.tensor([5, 4, 3], dtype=torch.int32), 1)
 
 
-class CharacterEncoder(nn.Module):
-    """`forward(sentences)` gives (batch, longest sentence, width)."""
-
-    width: int
-
-    def fit(self, sentences: Sequence[str], pretrained: VectorLookup | None) -> None:
-        """Prepare for training on these sentences."""
-        raise NotImplementedError
+def _rows(length: int = 5) -> tuple[Tensor, int]:
+    return torch.zeros(3, length, dtype=torch.long), 2
 
 
-class BigramEncoder(CharacterEncoder):
+class BigramEncoder(nn.Module):
     """The small encoder: a BiLSTM over each character and the bigrams on either side of it."""
 
     def __init__(
@@ -33,19 +28,13 @@ class BigramEncoder(CharacterEncoder):
         units: int,
         depth: int,
         dropout: float,
-        bigram_dropout: float,
-        lower_units: int = 0,
-        word_list: bool = False,
+        lower_units: int,
+        word_list: bool,
     ) -> None:
         super().__init__()
-        self.width = 2 * units
-        self.characters = NgramTable(
-            order=1, width=character_width, max_rows=20_000, min_count=2, dropout=bigram_dropout / 5
-        )
-        self.bigrams = NgramTable(
-            order=2, width=bigram_width, max_rows=bigram_rows, min_count=2, dropout=bigram_dropout
-        )
-        self.words = WordList(width=character_width, dropout=bigram_dropout / 3) if word_list else None
+        self.characters = NgramTable(order=1, width=character_width, max_rows=20_000)
+        self.bigrams = NgramTable(order=2, width=bigram_width, max_rows=bigram_rows)
+        self.words = WordList(width=character_width) if word_list else None
         input_width = character_width + 2 * bigram_width
         self.norm = nn.LayerNorm(input_width)
         self.lstm = BiLSTM(input_width=input_width, units=units, depth=depth, dropout=dropout, lower_units=lower_units)
@@ -54,13 +43,16 @@ class BigramEncoder(CharacterEncoder):
         self.characters.fit(sentences, pretrained)
         self.bigrams.fit(sentences)
 
-    def forward(self, sentences: Sequence[str]) -> Tensor:
-        codes, lengths = code_points(sentences, self.characters.keys.device)
-        bigrams = self.bigrams(self.bigrams.rows(codes, before=1, after=1))
-        characters = self.characters(self.characters.rows(codes))
+    def encode(self, lengths: Tensor, characters: Tensor, bigrams: Tensor, words: Tensor | None = None) -> Tensor:
+        """`bigrams` is one longer than `characters`. The result is (batch, length, 2 * units)."""
+        own, around = self.characters(characters), self.bigrams(bigrams)
         if self.words:
-            characters = characters + self.words(codes)
-        return self.lstm(self.norm(torch.cat([bigrams[:, :-1], characters, bigrams[:, 1:]], -1)), lengths)
+            own = own + self.words(words)
+        return self.lstm(torch.cat([around[:, :-1], own, around[:, 1:]], -1), lengths, self.norm)
+
+    def examples(self) -> Examples:
+        words = [(torch.zeros(3, 5, WORD_FEATURES, dtype=torch.uint8), 2)] if self.words else []
+        return {"encode": [_LENGTHS, _rows(), _rows(6), *words]}
 
 
 class PositionAttention(nn.Module):
@@ -79,12 +71,12 @@ class PositionAttention(nn.Module):
 
     def forward(self, plain: Tensor, by_position: Tensor) -> Tensor:
         """(batch, length, width), zero in the padding, and (batch, length, 4, width)."""
-        context = nn.functional.avg_pool1d(plain.mT, 2 * self.window + 1, stride=1, padding=self.window).mT
+        context = _window_mean(plain, self.window, self.window)
         weights = (by_position * self.query(context)[:, :, None]).sum(-1).softmax(-1)
         return (by_position * weights[..., None]).sum(2)
 
 
-class NgramEncoder(CharacterEncoder):
+class NgramEncoder(nn.Module):
     """The encoder of Liu et al.: position-based embeddings, then a BiLSTM each for 1- to 4-grams."""
 
     def __init__(
@@ -92,13 +84,11 @@ class NgramEncoder(CharacterEncoder):
     ) -> None:
         super().__init__()
         orders = range(1, 5)
-        self.width = 2 * units * len(orders)
-        self.characters = NgramTable(order=1, width=embedding_width, max_rows=rows, min_count=2)
+        self.characters = NgramTable(order=1, width=embedding_width, max_rows=rows)
         self.ngrams = nn.ModuleList(
-            NgramTable(order=order, width=embedding_width, max_rows=rows, min_count=2, dropout=dropout)
-            for order in orders[1:]
+            NgramTable(order=order, width=embedding_width, max_rows=rows) for order in orders[1:]
         )
-        self.positions = NgramTable(order=1, width=4 * embedding_width, max_rows=rows, min_count=2)
+        self.positions = NgramTable(order=1, width=4 * embedding_width, max_rows=rows)
         self.attention = PositionAttention(width=embedding_width, window=window) if position_embeddings else None
         self.norm = nn.LayerNorm(embedding_width)
         self.lstms = nn.ModuleList(
@@ -113,18 +103,22 @@ class NgramEncoder(CharacterEncoder):
             self.positions.fit(sentences)
             self.positions.weight.data += self.characters.weight.data.repeat(1, 4)
 
-    def forward(self, sentences: Sequence[str]) -> Tensor:
-        codes, lengths = code_points(sentences, self.characters.keys.device)
-        inside = length_mask(lengths, codes.shape[1])[..., None]
-        rows = self.characters.rows(codes)
-        characters = self.characters(rows) * inside
+    def encode(self, lengths: Tensor, characters: Tensor, *ngrams: Tensor) -> Tensor:
+        """The result is (batch, length, 8 * units). An unknown n-gram is the mean of its characters."""
+        inside = length_mask(lengths, characters.shape[1])[..., None]
+        own = self.characters(characters) * inside
         if self.attention:
-            characters = self.attention(characters, self.positions(rows).unflatten(-1, (4, -1))) * inside
-        inputs = [characters]
-        for table in self.ngrams:
-            assert isinstance(table, NgramTable)
-            rows = table.rows(codes, after=table.order - 1)
-            mean = nn.functional.pad(characters, (0, 0, 0, table.order - 1)).unfold(1, table.order, 1).mean(-1)
-            inputs.append(torch.where(rows[..., None] > 0, table(rows), mean))
-        outputs = [lstm(self.norm(vectors), lengths) for lstm, vectors in zip(self.lstms, inputs, strict=True)]
-        return torch.cat(outputs, -1)
+            own = self.attention(own, self.positions(characters).unflatten(-1, (4, -1))) * inside
+        inputs = [own]
+        for after, (table, rows) in enumerate(zip(self.ngrams, ngrams, strict=True), 1):
+            inputs.append(torch.where(rows[..., None] > 0, table(rows), _window_mean(own, 0, after)))
+        return torch.cat([lstm(own, lengths, self.norm) for lstm, own in zip(self.lstms, inputs, strict=True)], -1)
+
+    def examples(self) -> Examples:
+        return {"encode": [_LENGTHS, *(_rows() for _ in self.lstms)]}
+
+
+def _window_mean(vectors: Tensor, before: int, after: int) -> Tensor:
+    padded, size = nn.functional.pad(vectors, (0, 0, before, after)), before + after + 1
+    shifted = [padded[:, start : start + 1 - size or None] for start in range(size)]
+    return sum(shifted[1:], shifted[0]) / size

@@ -5,33 +5,23 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from .layers import Dropout
-
-
-def normalize(adjacency: Tensor) -> Tensor:
-    """D^-1/2 (A + I) D^-1/2 for (batch, nodes, nodes), where A[i, j] lets node i hear node j."""
-    looped = adjacency + torch.eye(adjacency.shape[-1], device=adjacency.device)
-    scale = looped.sum(-1).rsqrt()
-    return scale[:, :, None] * looped * scale[:, None, :]
+from .layers import Dropout, Projection
 
 
 class GraphConvolution(nn.Module):
-    """One graph's message: sigmoid(H w + b) * (A H W), the gate being one scalar a node."""
+    """One graph's weights in one layer."""
 
     def __init__(self, *, input_width: int, width: int, gate: bool) -> None:
         super().__init__()
         self.transform = nn.Linear(input_width, width, bias=False)
         self.gate = nn.Linear(input_width, 1) if gate else None
 
-    def forward(self, nodes: Tensor, adjacency: Tensor) -> Tensor:
-        message = adjacency @ self.transform(nodes)
-        return message * self.gate(nodes).sigmoid() if self.gate else message
-
 
 class GatedGCN(nn.Module):
-    """Layers of ReLU(sum of the graphs' messages).
+    """Layers of H' = ReLU(sum over graphs of sigmoid(H w + b) * (A H W)): equations 5 and 6.
 
-    A graph's nodes are the characters, which all graphs share, followed by its own label nodes.
+    The gate is one scalar a node and graph. A graph's nodes are its own label nodes, followed by the characters,
+    which all graphs share.
     """
 
     def __init__(
@@ -43,18 +33,43 @@ class GatedGCN(nn.Module):
             nn.ModuleList(GraphConvolution(input_width=before, width=width, gate=gate) for _ in label_counts)
             for before, width in zip([input_width, *widths], widths, strict=False)
         )
-        self.dropout = Dropout(dropout)
+        self.label_counts, self.dropout, self.project = list(label_counts), Dropout(dropout), Projection()
 
     def forward(self, characters: Tensor, graphs: Sequence[Tensor]) -> Tensor:
-        """(batch, length, input_width) and an adjacency matrix a graph -> (batch, length, widths[-1])."""
-        batch, length, _ = characters.shape
-        adjacencies = [normalize(graph) for graph in graphs]
-        labels = [embeddings.expand(batch, -1, -1) for embeddings in self.labels]
-        for layer in self.layers:
-            messages = [
-                convolve(torch.cat([characters, own], 1) if own.shape[1] else characters, adjacency)
-                for convolve, own, adjacency in zip(layer.children(), labels, adjacencies, strict=True)
-            ]
-            characters = self.dropout(torch.stack([message[:, :length] for message in messages]).sum(0).relu())
-            labels = [message[:, length:].relu() for message in messages]
+        """(batch, length, input_width) and a normalized adjacency matrix a graph -> (batch, length, widths[-1])."""
+        labels: list[Tensor] = list(self.labels)
+        for depth, layer in enumerate(self.layers):
+            convolutions: list[GraphConvolution] = list(layer.children())  # type: ignore[arg-type]
+            transformed, gates = self._transform(characters, convolutions, is_first=depth == 0)
+            total = None
+            for graph, (convolution, count) in enumerate(zip(convolutions, self.label_counts, strict=True)):
+                nodes, adjacency = transformed[graph], graphs[graph]
+                if count:
+                    own = convolution.transform(labels[graph]).expand(characters.shape[0], -1, -1)
+                    nodes = torch.cat([own, nodes], 1)
+                message = adjacency @ nodes
+                if count:
+                    own, message = message[:, :count], message[:, count:]
+                    labels[graph] = (
+                        own * convolution.gate(labels[graph]).sigmoid() if convolution.gate else own
+                    ).relu()
+                message = message * gates[graph] if gates else message
+                total = message if total is None else total + message
+            assert total is not None
+            characters = self.dropout(total.relu())
         return characters
+
+    def _transform(
+        self, characters: Tensor, convolutions: Sequence[GraphConvolution], is_first: bool
+    ) -> tuple[Sequence[Tensor], Sequence[Tensor]]:
+        """H W and the gate for every graph, from one matrix product."""
+        transforms = [convolution.transform.weight for convolution in convolutions]
+        gates = [convolution.gate for convolution in convolutions if convolution.gate]
+        sizes = [len(weight) for weight in transforms]
+        weight = torch.cat([*transforms, *(gate.weight for gate in gates)])
+        bias = torch.cat([weight.new_zeros(sum(sizes)), *(gate.bias for gate in gates)])
+        product = self.project(characters, weight, bias) if is_first else nn.functional.linear(characters, weight, bias)
+        if not gates:
+            return product.split(sizes, -1), ()
+        *transformed, opened = product.split([*sizes, len(gates)], -1)
+        return transformed, opened.sigmoid().split(1, -1)

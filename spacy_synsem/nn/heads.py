@@ -3,11 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from ..text.sentence import FORBIDDEN
-from .padding import length_mask
+from ..search.sentences import FORBIDDEN
+from .layers import Projection, length_mask
 
-DOUBT = 0.01  # keeps a confident mistake from vetoing an action
-SLOPE = 0.1
+_SLOPE = 0.1
 _FARTHEST = 24
 
 
@@ -24,32 +23,19 @@ class HeadSelector(nn.Module):
         self.itself = nn.Linear(input_width, 1)
         self.distance = nn.Embedding(2 * _FARTHEST + 1, 1)
         nn.init.zeros_(self.distance.weight)
-
-    def distance_scores(self) -> Tensor:
-        return 4 * self.distance.weight[:, 0]  # scaled up, so that they learn as quickly as the wide layers
+        self.width, self.projection = width, Projection()
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        """Log probabilities (batch, dependent, head)."""
-        dependents, heads = nn.functional.leaky_relu(self.project(vectors), SLOPE).chunk(2, -1)
+        """Scores (batch, dependent, head)."""
+        weight, bias = (
+            torch.cat(pair) for pair in zip(self.project.parameters(), self.itself.parameters(), strict=True)
+        )
+        dependents, heads, itself = self.projection(vectors, weight, bias).split([self.width, self.width, 1], -1)
+        dependents, heads = (nn.functional.leaky_relu(own, _SLOPE) for own in (dependents, heads))
         positions = torch.arange(vectors.shape[1], device=vectors.device)
         distances = (positions - positions[:, None]).clamp(-_FARTHEST, _FARTHEST)
-        scores = self.bilinear(dependents) @ heads.mT + self.distance_scores()[distances + _FARTHEST]
-        scores = torch.where(distances == 0, self.itself(vectors), scores)
-        return scores.masked_fill(~length_mask(lengths, len(positions))[:, None], FORBIDDEN).log_softmax(-1)
-
-
-class HeadAdvice:
-    """Turns head probabilities into log probabilities for the four kinds of action."""
-
-    def __init__(self, log_probabilities: Tensor, lengths: Tensor) -> None:
-        inside = length_mask(lengths, log_probabilities.shape[1])
-        self._arcs = log_probabilities.exp() * inside[..., None]
-        # [b, i, h]: the chance that nothing from position i on has h as its head.
-        self._complete = nn.functional.pad((1 - self._arcs).flip(1).cumprod(1).flip(1), (0, 0, 0, 1), value=1)
-
-    def __call__(self, rows: Tensor, second: Tensor, top: Tensor, buffer: Tensor) -> Tensor:
-        """(rows, 4), from the positions of the two top head words and of the next character."""
-        left = self._arcs[rows, second, top]
-        right = self._arcs[rows, top, second] * self._complete[rows, buffer, top]
-        read = (1 - left - right).clamp(min=0)
-        return (torch.stack([read, read, left, right], 1) + DOUBT).log()
+        # Scaled up, so that they learn as quickly as the wide layers.
+        by_distance = (4 * self.distance.weight[:, 0])[distances + _FARTHEST]
+        is_itself = (distances == 0).float()
+        scores = (self.bilinear(dependents) @ heads.mT + by_distance) * (1 - is_itself) + itself * is_itself
+        return scores + FORBIDDEN * (~length_mask(lengths, vectors.shape[1])).float()[:, None]

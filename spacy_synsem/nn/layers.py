@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from .padding import take
+# For each method: its sample arguments, each with the number of leading dimensions whose size may vary.
+Examples = dict[str, list[tuple[Tensor, int]]]
 
 
 class Dropout(nn.Module):
@@ -20,12 +21,15 @@ class Dropout(nn.Module):
         return vectors * (kept / (1 - self.rate))
 
 
-class BiLSTM(nn.Module):
-    """(batch, length, input_width) -> (batch, length, 2 * units).
+class Projection(nn.Module):
+    """A linear map of the encoder's vectors. An LSTM's lie between -1 and 1, so the export can give it integers."""
 
-    The backward direction reads each row reversed within its own length, so padding never leaks
-    in. Packed sequences would do the same, but lose PyTorch's fused CPU kernel.
-    """
+    def forward(self, vectors: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        return nn.functional.linear(vectors, weight, bias)
+
+
+class BiLSTM(nn.Module):
+    """(batch, length, input_width) -> (batch, length, 2 * units)."""
 
     def __init__(self, *, input_width: int, units: int, depth: int, dropout: float, lower_units: int = 0) -> None:
         super().__init__()
@@ -33,14 +37,42 @@ class BiLSTM(nn.Module):
         sizes = list(zip([input_width, *(2 * own for own in lower)], [*lower, units], strict=True))
         self.forwards = nn.ModuleList(_lstm(*size) for size in sizes)
         self.backwards = nn.ModuleList(_lstm(*size) for size in sizes)
-        self.dropout = Dropout(dropout)
+        self.dropout, self.both_ways = Dropout(dropout), BothWays()
 
-    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        mirror = (lengths[:, None] - 1 - torch.arange(vectors.shape[1], device=lengths.device)) % vectors.shape[1]
+    def forward(self, vectors: Tensor, lengths: Tensor, norm: nn.LayerNorm) -> Tensor:
+        """`norm` goes before the first layer."""
+        vectors, limits = norm(vectors), 4 * norm.weight.abs() + norm.bias.abs() + 1e-6
         for forward, backward in zip(self.forwards, self.backwards, strict=True):
-            vectors = self.dropout(vectors)
-            vectors = torch.cat([forward(vectors)[0], take(backward(take(vectors, mirror))[0], mirror)], -1)
+            vectors, limits = self.both_ways(self.dropout(vectors), lengths, forward, backward, limits), None
         return vectors
+
+
+class BothWays(nn.Module):
+    """One layer of a BiLSTM.
+
+    The backward direction reads each row reversed within its own length, so padding never leaks in. Packed sequences
+    would do the same, but lose PyTorch's fused CPU kernel. `limits` tells the export the usual range of each input,
+    where that is not -1 to 1.
+    """
+
+    def forward(
+        self, vectors: Tensor, lengths: Tensor, forward: nn.LSTM, backward: nn.LSTM, limits: Tensor | None
+    ) -> Tensor:
+        count, length, _ = vectors.shape
+        steps, rows = torch.arange(length, device=lengths.device), torch.arange(count, device=lengths.device)[:, None]
+        mirror = (lengths[:, None] - 1 - steps) % length + rows * length
+        backwards = backward(take(vectors.flatten(0, 1), mirror))[0]
+        return torch.cat([forward(vectors)[0], take(backwards.flatten(0, 1), mirror)], -1)
+
+
+def take(rows: Tensor, indices: Tensor) -> Tensor:
+    """`rows[indices]`, with a quick backward pass."""
+    return rows.index_select(0, indices.flatten()).unflatten(0, indices.shape)
+
+
+def length_mask(lengths: Tensor, width: int) -> Tensor:
+    """(batch,) -> (batch, width), true inside each row's length."""
+    return torch.arange(width, device=lengths.device) < lengths[:, None]
 
 
 def _lstm(input_width: int, units: int) -> nn.LSTM:

@@ -1,14 +1,15 @@
-"""The tagger's network: encoder vectors and graphs in, words and tags out."""
+"""The network of the tagger and the entity recogniser: encoder vectors and graphs in, a CRF's emissions out."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-from .constraints import Constraints
-from .crf import BEGIN, WordCRF, constraint_scores
+from ..search.crf import Constraints
+from ..search.sentences import Group
+from .crf import WordCRF
 from .gcn import GatedGCN
-from .layers import Dropout
+from .layers import Dropout, Examples, Projection
 
 
 class TaggerNetwork(nn.Module):
@@ -23,13 +24,11 @@ class TaggerNetwork(nn.Module):
         combine: str,
         dropout: float,
         gcn_dropout: float,
-        graph_dropout: float,
+        shared_output: bool,
     ) -> None:
         super().__init__()
-        if combine not in ("concatenate", "sum"):
-            raise ValueError(f"combine is 'concatenate' or 'sum', not {combine!r}.")
-        self.sums, self.graph_dropout = combine == "sum", graph_dropout
-        self.dropout = Dropout(dropout)
+        self.input_width, self.sums = input_width, combine == "sum"
+        self.dropout, self.project = Dropout(dropout), Projection()
         self.gcn = None
         width = input_width
         if label_counts:
@@ -40,41 +39,26 @@ class TaggerNetwork(nn.Module):
             width += 0 if self.sums else widths[-1]
         self.output = nn.Linear(width, 4 * tag_count)
         # What all tags share at a place, and all places with a tag, is learnt once.
-        self.shared_output = nn.Linear(width, 4 + tag_count, bias=False)
+        self.shared_output = nn.Linear(width, 4 + tag_count, bias=False) if shared_output else None
         self.crf = WordCRF(tag_count)
 
-    def emissions(self, vectors: Tensor, graphs: Sequence[Tensor]) -> Tensor:
-        """(batch, length, 4, tags)."""
-        vectors = self.dropout(vectors)
-        if self.gcn:
-            if self.training:
-                graphs = [graph * (torch.rand_like(graph[:, :1, :1]) >= self.graph_dropout) for graph in graphs]
-            convolved = self.gcn(vectors, graphs)
-            vectors = vectors + convolved if self.sums else torch.cat([vectors, convolved], -1)
-        return nn.functional.linear(vectors, self.output_weight(), self.output.bias).unflatten(-1, (4, -1))
+    def emissions(self, vectors: Tensor, *graphs: Tensor) -> Tensor:
+        """(batch, length, 4 * tags): a linear layer over the vectors and the GCN's output (equations 7 and 8).
 
-    def output_weight(self) -> Tensor:
-        shared = self.shared_output.weight
-        return self.output.weight + (shared[:4, None] + shared[None, 4:]).flatten(0, 1)
+        The layer is applied to each apart, which comes to the same for their concatenation and for their sum.
+        """
+        vectors, weight = self.dropout(vectors), self.output.weight
+        if self.shared_output:
+            shared = self.shared_output.weight
+            weight = weight + (shared[:4, None] + shared[None, 4:]).flatten(0, 1)
+        scores = self.project(vectors, weight[:, : self.input_width], self.output.bias)
+        if not self.gcn:
+            return scores
+        return scores + self.gcn(vectors, graphs) @ (weight if self.sums else weight[:, self.input_width :]).T
 
-    def loss(self, vectors: Tensor, graphs: Sequence[Tensor], gold: Constraints) -> Tensor:
-        """Minus the log probability of all paths that agree with `gold`, which may be partial."""
-        emissions = self.emissions(vectors, graphs)
-        both = torch.cat([emissions, emissions + constraint_scores(gold)])
-        every_path, gold_paths = self.crf.log_partition(both, gold.lengths.repeat(2)).chunk(2)
-        return (every_path - gold_paths).sum()
+    def loss(self, vectors: Tensor, graphs: Sequence[Tensor], group: Group, gold: Constraints) -> Tensor:
+        return self.crf.loss(self.emissions(vectors, *graphs).unflatten(-1, (4, -1)), group, gold)
 
-    def forward(
-        self, vectors: Tensor, graphs: Sequence[Tensor], constraints: Constraints
-    ) -> list[tuple[list[int], list[int]]]:
-        """For each sentence, the positions at which words start, and those words' tags."""
-        emissions = self.emissions(vectors, graphs)
-        emissions = emissions - emissions.amax((2, 3), keepdim=True)
-        # Bounded emissions cannot outweigh a hard constraint.
-        emissions = emissions.nan_to_num().clamp(min=-100) + constraint_scores(constraints)
-        places, tags = (path.cpu().numpy() for path in self.crf.best_path(emissions, constraints.lengths))
-        results = []
-        for row, length in enumerate(constraints.lengths.tolist()):
-            (starts,) = (places[row, :length] >= BEGIN).nonzero()
-            results.append((starts.tolist(), tags[row, starts].tolist()))
-        return results
+    def examples(self) -> Examples:
+        graphs = [(torch.zeros(3, 5 + count, 5 + count), 3) for count in (self.gcn.label_counts if self.gcn else ())]
+        return {"emissions": [(torch.zeros(3, 5, self.input_width), 2), *graphs]}

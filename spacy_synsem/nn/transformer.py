@@ -1,12 +1,14 @@
 """A Hugging Face encoder, run on one piece a character."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
-from .padding import pad, take
+_MOST_SHARED = 0.1  # of a corpus's characters, the share that may have the piece of a commoner one
 
 
 def has_bf16(device: torch.device) -> bool:
@@ -30,41 +32,47 @@ def windows(length: int, size: int) -> list[tuple[range, range]]:
 
 
 class PieceEncoder(nn.Module):
-    """`forward(sentences)` gives (batch, longest sentence, width)."""
-
-    def __init__(self, transformer: Any, tokenizer: Any, *, window: int, frozen_layers: int, bf16: bool) -> None:
+    def __init__(self, transformer: Any, tokenizer: Any, *, window: int, bf16: bool, mask_rate: float) -> None:
         super().__init__()
-        self.transformer, self.bf16 = transformer, bf16
-        self.width = transformer.config.hidden_size
+        self.transformer, self.tokenizer, self.bf16, self.mask_rate = transformer, tokenizer, bf16, mask_rate
         # Room for two special pieces, and for the two positions that RoBERTa reserves.
         self.window = min(window, transformer.config.max_position_embeddings - 4)
-        self.tokenizer = tokenizer
-        self._pieces: dict[str, int] = {}
+        self._pieces: dict[int, int] = {}
         self._vocabulary: Mapping[str, int] = tokenizer.get_vocab()
-        if frozen_layers:
-            stack = next(module for module in transformer.modules() if isinstance(module, nn.ModuleList))
-            for module in (transformer.embeddings, *stack[:frozen_layers]):
-                module.requires_grad_(False)
 
-    def pieces(self, sentence: str) -> list[int]:
-        for character in set(sentence) - self._pieces.keys():
-            pieces = self.tokenizer.encode(character, add_special_tokens=False) or [self.tokenizer.unk_token_id]
-            self._pieces[character] = self._vocabulary.get(character, pieces[-1])
-        return [self._pieces[character] for character in sentence]
+    def fit(self, sentences: Sequence[str], pretrained: object) -> None:
+        """Refuse a vocabulary that cannot tell the corpus's characters apart, as one of bytes cannot."""
+        codes = [ord(character) for sentence in sentences for character in sentence]
+        counts: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+        for code, piece in zip(codes, self.pieces(codes), strict=True):
+            counts[piece][code] += 1
+        if sum(sum(own.values()) - max(own.values()) for own in counts.values()) > _MOST_SHARED * len(codes):
+            raise ValueError(
+                f"The transformer has only {len(counts):,} pieces for the corpus's {len(set(codes)):,} characters. "
+                "Name one with a piece for each Chinese character, such as google-bert/bert-base-chinese."
+            )
 
-    def forward(self, sentences: Sequence[str]) -> Tensor:
-        device = self.transformer.device
-        rows: list[list[int]] = []
-        places: list[list[tuple[int, int]]] = []  # of each character among the rows
-        for sentence in sentences:
-            pieces = self.pieces(sentence)
-            places.append([])
-            for seen, answered in windows(len(pieces), self.window):
-                places[-1] += [(len(rows), 1 + position - seen.start) for position in answered]
-                rows.append([self.tokenizer.cls_token_id, *pieces[seen.start : seen.stop], self.tokenizer.sep_token_id])
-        ids = pad(rows, device, fill=self.tokenizer.pad_token_id)
-        mask = pad([[1] * len(row) for row in rows], device)
+    def pieces(self, codes: Sequence[int]) -> list[int]:
+        for code in set(codes) - self._pieces.keys():
+            pieces = self.tokenizer.encode(chr(code), add_special_tokens=False) or [self.tokenizer.unk_token_id]
+            self._pieces[code] = self._vocabulary.get(chr(code), pieces[-1])
+        return [self._pieces[code] for code in codes]
+
+    def encode(self, lengths: Tensor, codes: Tensor) -> Tensor:
+        """(batch, length) -> (batch, length, width)."""
+        device, tokenizer = codes.device, self.tokenizer
+        rows, places = list[Tensor](), list[Tensor]()  # the windows, and each character's window and place in it
+        for own, length in zip(codes.tolist(), lengths.tolist(), strict=True):
+            pieces, found = self.pieces(own[:length]), list[tuple[int, int]]()
+            for seen, answered in windows(length, self.window):
+                found += [(len(rows), 1 + position - seen.start) for position in answered]
+                shown = torch.tensor([tokenizer.cls_token_id, *pieces[seen.start : seen.stop], tokenizer.sep_token_id])
+                if self.training and self.mask_rate:
+                    shown[1:-1][torch.rand(len(seen)) < self.mask_rate] = tokenizer.mask_token_id
+                rows.append(shown)
+            places.append(torch.tensor(found))
+        ids = pad_sequence(rows, True, tokenizer.pad_token_id).to(device)
+        mask = pad_sequence([torch.ones_like(row) for row in rows], True).to(device)
         with torch.autocast(device.type, torch.bfloat16, enabled=self.bf16 and has_bf16(device)):
             hidden = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-        row, column = pad(places, device).unbind(-1)
-        return take(hidden.flatten(0, 1)[None], (row * ids.shape[1] + column)[None])[0]
+        return hidden[pad_sequence(places, True).to(device).unbind(-1)]

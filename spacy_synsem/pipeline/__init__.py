@@ -1,1 +1,1 @@
-"""The tokenizer and the components: Docs in, Docs out."""
+"""The components, each with its default config, and the architectures."""

@@ -1,21 +1,33 @@
 """The registered architectures. docs/configuration.md describes their settings."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import partial, wraps
+from inspect import signature
+from typing import Any
 
 from thinc.api import Model
-from torch import Tensor, nn
 
-from ..nn.encoders import BigramEncoder, NgramEncoder
-from ..nn.parser import ParserNetwork
-from ..nn.tagger import TaggerNetwork
-from . import padded
-from .wrapping import NetworkShim, wrap
+from ..backends.network import Network, wrap
+from ..backends.transformer import TransformerNetwork
+from .encoder_inputs import bigram_inputs, code_inputs, ngram_inputs
 
 
-def _call(network: nn.Module, sentences: list[str]) -> Tensor:
-    return network(sentences)
+def _recorded(name: str) -> Callable[[Callable[..., Model]], Callable[..., Model]]:
+    """Keep the model's config block on its network, for a component that has to save a copy of another."""
+
+    def decorate(create: Callable[..., Model]) -> Callable[..., Model]:
+        @wraps(create)
+        def record(*arguments: Any, **settings: Any) -> Model:
+            model, given = create(*arguments, **settings), signature(create).bind(*arguments, **settings).arguments
+            model.shims[0].config = {"@architectures": f"spacy_synsem.{name}.v1", **given}  # type: ignore[attr-defined]
+            return model
+
+        return record
+
+    return decorate
 
 
+@_recorded("BigramEncoder")
 def bigram_encoder(
     character_width: int = 64,
     bigram_width: int = 48,
@@ -27,21 +39,22 @@ def bigram_encoder(
     lower_units: int = 0,
     word_list: bool = False,
 ) -> Model:
-    build = partial(
-        BigramEncoder,
+    network = Network(
+        "encoders.BigramEncoder",
         character_width=character_width,
         bigram_width=bigram_width,
         bigram_rows=bigram_rows,
         units=units,
         depth=depth,
         dropout=dropout,
-        bigram_dropout=bigram_dropout,
         lower_units=lower_units,
         word_list=word_list,
     )
-    return wrap("bigram_encoder", NetworkShim(build), train=_call, predict=padded.encode)
+    network.host.update(inputs=partial(bigram_inputs, dropout=bigram_dropout, word_list=word_list), width=2 * units)
+    return wrap("bigram_encoder", network)
 
 
+@_recorded("NgramEncoder")
 def ngram_encoder(
     embedding_width: int = 200,
     units: int = 200,
@@ -50,8 +63,8 @@ def ngram_encoder(
     position_embeddings: bool = True,
     dropout: float = 0.33,
 ) -> Model:
-    build = partial(
-        NgramEncoder,
+    network = Network(
+        "encoders.NgramEncoder",
         embedding_width=embedding_width,
         units=units,
         rows=rows,
@@ -59,22 +72,29 @@ def ngram_encoder(
         position_embeddings=position_embeddings,
         dropout=dropout,
     )
-    return wrap("ngram_encoder", NetworkShim(build), train=_call, predict=padded.encode)
+    network.host.update(inputs=partial(ngram_inputs, dropout=dropout), width=8 * units)
+    return wrap("ngram_encoder", network)
 
 
+@_recorded("TransformerEncoder")
 def transformer_encoder(
     name: str = "google-bert/bert-base-chinese",
     window: int = 256,
     frozen_layers: int = 0,
     learn_rate_scale: float = 0.1,
     bf16: bool = True,
+    lora_rank: int = 0,
+    mask_rate: float = 0.0,
 ) -> Model:
-    from .transformer_shim import TransformerShim  # needs the trf extra
+    network = TransformerNetwork(
+        name, lora_rank=lora_rank, frozen_layers=frozen_layers, window=window, bf16=bf16, mask_rate=mask_rate
+    )
+    network.learn_rate_scale = learn_rate_scale
+    network.host.update(inputs=code_inputs)
+    return wrap("transformer_encoder", network)
 
-    shim = TransformerShim(name, learn_rate_scale, window=window, frozen_layers=frozen_layers, bf16=bf16)
-    return wrap("transformer_encoder", shim, train=_call, predict=padded.encode)
 
-
+@_recorded("GCNTagger")
 def gcn_tagger(
     gcn_widths: list[int] = [32, 64],  # noqa: B006 (spaCy writes the default into configs)
     gate: bool = True,
@@ -82,19 +102,24 @@ def gcn_tagger(
     dropout: float = 0.25,
     gcn_dropout: float = 0.25,
     graph_dropout: float = 0.25,
+    shared_output: bool = True,
 ) -> Model:
-    build = partial(
-        TaggerNetwork,
+    if combine not in ("concatenate", "sum"):
+        raise ValueError(f"combine is 'concatenate' or 'sum', not {combine!r}.")
+    network = Network(
+        "tagger.TaggerNetwork",
         gcn_widths=gcn_widths,
         gate=gate,
         combine=combine,
         dropout=dropout,
         gcn_dropout=gcn_dropout,
-        graph_dropout=graph_dropout,
+        shared_output=shared_output,
     )
-    return wrap("gcn_tagger", NetworkShim(build), train=TaggerNetwork.loss, predict=padded.tag)
+    network.host.update(graph_dropout=graph_dropout)
+    return wrap("gcn_tagger", network)
 
 
+@_recorded("Seq2ActionDecoder")
 def seq2action_decoder(
     word_width: int = 96,
     subtree_width: int = 32,
@@ -105,15 +130,16 @@ def seq2action_decoder(
     subtree_features: bool = True,
     dropout: float = 0.25,
 ) -> Model:
-    build = partial(
-        ParserNetwork,
+    network = Network(
+        "parser.ParserNetwork",
         word_width=word_width,
         subtree_width=subtree_width,
         hidden_width=hidden_width,
         head_width=head_width,
-        head_weight=head_weight,
         history=history,
         subtree_features=subtree_features,
         dropout=dropout,
     )
-    return wrap("seq2action_decoder", NetworkShim(build), train=ParserNetwork.loss, predict=padded.parse)
+    widths = (word_width, subtree_width * subtree_features, hidden_width * history)
+    network.host.update(widths=widths, selects_heads=head_width > 0, head_weight=head_weight * (head_width > 0))
+    return wrap("seq2action_decoder", network)

@@ -1,94 +1,109 @@
 """The `synsem_confidence` component: how sure the pipeline is of each word, tag and head."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-import torch
 from spacy.language import Language
-from spacy.tokens import Doc, Token
-from spacy.util import minibatch
+from spacy.vocab import Vocab
 
-from ..knowledge.graphs import build_graphs
-from ..nn.crf import BEGIN, END, MIDDLE, SINGLE, constraint_scores
-from ..nn.padding import group_by_length
+from ..language.extensions import register_extensions
+from ..language.stages import BatchCache
+from ..search import crf
+from ..search.sentences import FORBIDDEN, FORCED, Sentences
 from ..text.constraints import atomize
-from ..text.hints import Hints
-from ..text.sentence import FORCED, Analysis
-from .analyser import Task
-from .component import find_component, one_thread_if_forked
-from .encoder import Workings
-from .padded import CELLS_AT_ONCE, pad_group
+from ..text.tag_constraint import TagConstraint
+from ..tokens.sentences import word_starts
+from ..tokens.table import DEP, END, POS, START, TAG, TokenTable
+from .component import TableComponent
+from .encoder import Encoder
+from .listener import Linked
 from .parser import Parser
-from .reading import read_analysis, read_layout
 from .tagger import Tagger
 
 EXTENSIONS = ("word_confidence", "tag_confidence", "head_confidence")
-for _name in EXTENSIONS:
-    Token.set_extension(_name, default=None, force=True)
 
 
-class Confidence:
-    """Asks the networks again, with the words left open, what they think of the Doc's analysis."""
+class Confidence(Linked, TableComponent):
+    """Asks the networks, with the words left open, what they think of the table's analysis.
 
-    def __init__(self, nlp: Language, name: str, tagger: str, parser: str) -> None:
-        self.nlp, self.name, self._tagger_name, self._parser_name = nlp, name, tagger, parser
+    A word is as likely as its least likely character. A tag or a head is right only on the right word.
+    """
 
-    def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+    judges_words = True
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):
-            with one_thread_if_forked(), torch.no_grad():
-                self._annotate(docs)
-            yield from docs
+    def __init__(self, vocab: Vocab, name: str, tagger: str, parser: str) -> None:
+        super().__init__(vocab, name)
+        self.partner_names, self.partners = {"tagger": tagger, "parser": parser}, {}
 
-    def _annotate(self, docs: Sequence[Doc]) -> None:
-        tagger = find_component(self.nlp, self._tagger_name, Tagger, self.name, "for words and tags")
-        parser = find_component(self.nlp, self._parser_name, Parser, self.name, "for heads")
-        owners, analyses, pairs = [], [], []
-        for doc in docs:
-            workings = Workings(tagger.encoder, read_layout(doc))
-            hints = Hints.of(workings.layout.text, atomize([workings.layout.text]))
-            for sentence in workings.layout.sentences:
-                boundaries = hints.boundaries[sentence.offsets]
-                boundaries[0] = FORCED
-                owners.append(doc)
-                analyses.append(read_analysis(doc, sentence))
-                pairs.append((workings, replace(sentence, boundaries=boundaries, tags={})))
-        tasks = [Task(*pair, vectors) for pair, vectors in zip(pairs, tagger.encoder.vectors(pairs), strict=True)]
-        tables, sentences = tagger.node_tables(tasks), [task.sentence for task in tasks]
-        numbers = {tag: number for number, tag in enumerate(tagger.tags)}
-        for group in group_by_length([len(sentence) for sentence in sentences], CELLS_AT_ONCE):
-            vectors, constraints = pad_group(group, [task.vectors for task in tasks], sentences, tagger.tags)
-            graphs = build_graphs([tables[index] for index in group], tagger.cfg["graphs"], vectors.device)
-            emissions = tagger.network.eval().emissions(vectors, graphs) + constraint_scores(constraints)
-            labels = tagger.network.crf.marginals(emissions, constraints.lengths).cpu().numpy()
-            heads = parser.network.heads and parser.network.heads(vectors, constraints.lengths).exp().cpu().numpy()
-            for row, index in enumerate(group):
-                sentence, analysis, doc = sentences[index], analyses[index], owners[index]
-                tags = [numbers.get(tag) for tag in analysis.tags]
-                found = _confidences(analysis, len(sentence), tags, labels[row], None if heads is None else heads[row])
-                starts = tasks[index].workings.layout.starts
-                for (start, _), values in zip(sentence.word_offsets(analysis), found, strict=True):
-                    token = doc[bisect_right(starts, start) - 1]
-                    for name, value in zip(EXTENSIONS, values, strict=True):
-                        token._.set(name, value)
+    def listen_to(self, encoder: Encoder) -> bool:
+        return True
+
+    def meet(self, other: Any) -> None:
+        for role, kind in (("tagger", Tagger), ("parser", Parser)):
+            if isinstance(other, kind):
+                self.link(role, other)
+
+    def annotate(self, table: TokenTable, cache: BatchCache) -> TokenTable:
+        tagger: Tagger = self.partner("tagger", "for words and tags")
+        sentences = tagger.encoder.read(table)
+        if not len(sentences):
+            return table
+        starts = word_starts(sentences)
+        rows = sentences.tokens[starts]
+        as_word, as_tag = self._word_probabilities(tagger, table, sentences, starts, cache)
+        offsets, parser = table.rows[rows, START].tolist(), self.partners.get("parser")
+        columns = [as_word, as_tag]
+        if parser and parser.network.host["selects_heads"] and table.rows[rows, DEP].all():
+            heads = starts[rows.searchsorted(table.heads()[rows]).clip(max=len(rows) - 1)]
+            columns.append(as_word * _head_probabilities(parser, sentences, starts, heads, cache))
+        for name, column in zip(EXTENSIONS, columns, strict=False):
+            table.extensions.setdefault(name, {}).update(zip(offsets, column.tolist(), strict=True))
+        return table
+
+    def _word_probabilities(
+        self, tagger: Tagger, table: TokenTable, sentences: Sentences, starts: np.ndarray, cache: BatchCache
+    ) -> tuple[np.ndarray, np.ndarray]:
+        opens = sentences.boundaries >= FORCED
+        places = 2 * opens + np.append(opens[1:], True)
+        is_tag = (table.rows[sentences.tokens[starts], None, POS : TAG + 1] == tagger.tag_ids).all(2)
+        tags = is_tag.argmax(1)[opens.cumsum() - 1]
+        opened, constraints = _opened(table, sentences)
+        free = crf.Constraints(opened.boundaries, opened.patterns, tagger.allowed_labels(constraints))
+        by_position = np.empty((2, len(opens)), np.float32)
+        for group, emissions in tagger.graph_emissions(table, opened, constraints, cache):
+            positions = group.positions[group.inside]
+            own = crf.label_probabilities(emissions, tagger.transitions, group, free)[
+                *group.inside.nonzero(), places[positions]
+            ]
+            by_position[:, positions] = own.sum(1), own[np.arange(len(own)), tags[positions]]
+        as_word, as_tag = np.minimum.reduceat(by_position, starts, 1).clip(0, 1)
+        return as_word, np.minimum(as_word, as_tag) * is_tag.any(1)
 
 
-def _confidences(
-    analysis: Analysis, length: int, tags: list[int | None], labels: np.ndarray, heads: np.ndarray | None
-) -> Iterator[tuple[float, float, float | None]]:
-    """A word is as likely as its least likely character. A tag or head is right only on the right word."""
-    for word, (start, end) in enumerate(zip(analysis.starts, [*analysis.starts[1:], length], strict=True)):
-        places = [SINGLE] if end - start == 1 else [BEGIN, *[MIDDLE] * (end - start - 2), END]
-        own = labels[np.arange(start, end), places]
-        as_word, as_tag = min(1.0, float(own.sum(1).min())), 0.0 if tags[word] is None else own[:, tags[word]].min()
-        as_head = None
-        if heads is not None and analysis.heads:
-            as_head = as_word * float(heads[start, analysis.starts[analysis.heads[word]]])
-        yield as_word, min(as_word, float(as_tag)), as_head
+def _opened(table: TokenTable, sentences: Sentences) -> tuple[Sentences, list[TagConstraint]]:
+    """With only the constraints of the text itself, and of those none that rules out the words as they stand."""
+    first = table.rows[0, START]
+    edges = [*table.rows[table.sentence_bounds()[:-1], START].tolist(), table.rows[-1, END]]
+    atoms = atomize([table.text[start:end] for start, end in itertools.pairwise(edges)])
+    own = atoms.starts.searchsorted(sentences.offsets - first, "right") - 1
+    opens_atom = atoms.starts[own] == sentences.offsets - first
+    boundaries = np.where(opens_atom, FORCED * atoms.boundaries[own], FORBIDDEN).astype(np.float32)
+    boundaries[boundaries == -sentences.boundaries] = 0
+    boundaries[sentences.bounds[:-1]] = FORCED
+    return replace(sentences, boundaries=boundaries, patterns=atoms.tags[own]), atoms.tag_constraints
+
+
+def _head_probabilities(
+    parser: Parser, sentences: Sentences, starts: np.ndarray, heads: np.ndarray, cache: BatchCache
+) -> np.ndarray:
+    wanted, found = np.arange(len(sentences.codes)), np.empty(len(sentences.codes), np.float32)
+    wanted[starts] = heads
+    for group, probabilities in parser.head_probabilities(sentences, cache):
+        columns = (wanted[group.positions] - group.firsts[:, None]).clip(0, group.lengths[:, None] - 1)
+        found[group.positions[group.inside]] = np.take_along_axis(probabilities, columns[..., None], 2)[group.inside, 0]
+    return found[starts].clip(0, 1)
 
 
 @Language.factory(
@@ -97,4 +112,5 @@ def _confidences(
     assigns=[f"token._.{name}" for name in EXTENSIONS],
 )
 def make_confidence(nlp: Language, name: str, tagger: str, parser: str) -> Confidence:
-    return Confidence(nlp, name, tagger, parser)
+    register_extensions()
+    return Confidence(nlp.vocab, name, tagger, parser)

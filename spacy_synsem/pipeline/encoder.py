@@ -1,136 +1,146 @@
-"""The `synsem_encoder` component: one vector a character, computed once for tagger and parser."""
+"""The `synsem_encoder` component: one vector a character, computed once for all of its listeners."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from types import ModuleType
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
+from spacy.vocab import Vocab
 from thinc.api import Model, NumpyOps, Optimizer
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from ..compiled.encoder import CompiledEncoder
-from ..compiled.loading import load_core
-from ..compiled.transformer import compile_transformer
-from ..nn.encoders import BigramEncoder, CharacterEncoder
-from ..nn.ngrams import NgramTable
-from ..nn.transformer import PieceEncoder, has_bf16
-from ..text.folding import fold
-from ..text.sentence import Analysis, Sentence
-from .component import Component
-from .padded import Vectors, encode
-from .reading import Layout, read_layout, read_sentences
-from .wrapping import shim_of
+from ..language.stages import BatchCache
+from ..search.sentences import Group, Sentences
+from ..text.folding import DEFAULT, Folding
+from ..tokens.sentences import read_sentences, word_starts
+from ..tokens.table import TokenTable
+from .component import NetworkComponent
+from .gold import TrainingBatch
 
-_CHARACTERS_ON_CORE, _CHARACTERS_AT_ONCE = 3000, 10_000
+_CELLS_ON_CPU, _CELLS_ON_GPU = 600, 4000  # on a CPU, padding costs as much as text, and large groups gain nothing
 
 
-@dataclass
-class Workings:
-    """What one component leaves for the next about a Doc."""
+class Encoder(NetworkComponent):
+    """It leaves Docs alone: its listeners ask it for vectors. spaCy links them through `find_listeners`."""
 
-    encoder: "Encoder"
-    layout: Layout
-    vectors: dict[str, Vectors] = field(default_factory=dict)  # by a sentence's characters
-    drafts: dict[tuple[str, int], tuple[Sentence, Analysis]] = field(default_factory=dict)  # by parser and offset
+    is_passive = True
 
-
-# Not in `user_data`, which users save.
-WORKINGS: "WeakKeyDictionary[Doc, Workings]" = WeakKeyDictionary()
-
-
-@dataclass
-class TrainingBatch:
-    examples: Sequence[Example]
-    references: list[Doc]  # one a sentence
-    sentences: list[Sentence]
-    vectors: Tensor  # a leaf, in which the components' gradients add up
-    backprop: Callable[[Tensor], None] | None
-
-
-class Encoder(Component):
-    def __init__(self, nlp: Language, name: str, model: Model, compiled: bool) -> None:
-        super().__init__(nlp, name, model)
-        self.compiled = compiled  # for the components that use this encoder too
+    def __init__(self, vocab: Vocab, name: str, model: Model, compiled: bool) -> None:
+        super().__init__(vocab, name, model)
+        self.network.is_compiled &= compiled
+        self.listener_map: dict[str, Any] = {}
         self._learning_from: Iterable[Example] | None = None
-        self._batch: TrainingBatch | None = None
+        self._batch: tuple[Sequence[Example], TrainingBatch] | None = None
+
+    @property
+    def listeners(self) -> list[Any]:
+        return list(self.listener_map.values())
+
+    @property
+    def listening_components(self) -> list[str]:
+        return list(self.listener_map)
+
+    def find_listeners(self, component: Any) -> None:
+        if hasattr(component, "listen_to") and component.listen_to(self):
+            self.add_listener(component, component.name)
+
+    def add_listener(self, listener: Any, component_name: str) -> None:
+        for other in self.listeners:
+            other.meet(listener)
+            listener.meet(other)
+        self.listener_map[component_name] = listener
+
+    def remove_listener(self, listener: Any, component_name: str) -> bool:
+        return self.listener_map.pop(component_name, None) is not None
 
     @property
     def width(self) -> int:
-        return self.network.width
+        return self.network.host.get("width") or self.network.sizes["width"]
 
     @property
-    def characters_at_once(self) -> int:
-        """The core pads nothing, so it can take batches too short-lived to set off a full garbage collection."""
-        is_on_core = self.compiled and type(self.network) is BigramEncoder and self.device.type == "cpu" and load_core()
-        return _CHARACTERS_ON_CORE if is_on_core else _CHARACTERS_AT_ONCE
+    def cells_at_once(self) -> int:
+        """The size of a group of sentences, with its padding."""
+        return _CELLS_ON_GPU if self.network.is_on_gpu else _CELLS_ON_CPU
 
-    def compile(self, core: ModuleType) -> Callable[[Sequence[str]], Sequence[Vectors]] | None:
-        network = self.network
-        if type(network) is BigramEncoder:
-            return CompiledEncoder(core, network)
-        # Only with AVX2 does the core beat PyTorch on matrices this large, and bf16 beats both.
-        if type(network) is PieceEncoder and core.has_avx2 and not (network.bf16 and has_bf16(self.device)):
-            return partial(encode, compile_transformer(core, network))
-        return None
+    @property
+    def folding(self) -> Folding:
+        """The table that the weights were trained with. Format 1 saved none."""
 
-    def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
-        for doc in docs:
-            WORKINGS.pop(doc, None)
-        everything = [self.workings(doc) for doc in docs]
-        self.vectors([(workings, sentence) for workings in everything for sentence in workings.layout.sentences])
-        return list(docs)
+        def read() -> Folding:
+            sources, targets = (map(ord, own) for own in self.cfg["folding"])
+            return Folding(dict(zip(sources, targets, strict=True)))
 
-    def workings(self, doc: Doc) -> Workings:
-        """The Doc's workings, with its layout as it stands now."""
-        workings = WORKINGS.get(doc)
-        if workings and workings.encoder is self:
-            workings.layout = read_layout(doc, workings.layout)
-        else:
-            WORKINGS[doc] = workings = Workings(self, read_layout(doc))
-        return workings
+        self.cfg.setdefault("folding", _DEFAULT_FOLDING)
+        is_default = self.cfg["folding"] == _DEFAULT_FOLDING
+        return DEFAULT if is_default else self.network.derived("folding", read, outlasts_training=True)
 
-    def vectors(self, sentences: Sequence[tuple[Workings, Sentence]]) -> list[Vectors]:
-        """Each sentence's vectors, computed unless its Doc already has them."""
-        places = [(workings.vectors, sentence.characters) for workings, sentence in sentences]
-        if missing := [(known, characters) for known, characters in places if characters not in known]:
-            encoded = self.run([characters for _, characters in missing], compiled=self.compiled)
-            for (known, characters), vectors in zip(missing, encoded, strict=True):
-                known[characters] = vectors
-        return [known[characters] for known, characters in places]
+    def __call__(self, doc: Doc) -> Doc:
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        return iter(stream)
+
+    def read(self, table: TokenTable) -> Sentences:
+        return read_sentences(table, self.folding)
+
+    def encode(self, sentences: Sentences, cache: BatchCache) -> list[tuple[Group, np.ndarray]]:
+        """The sentences in groups of like length, each with its padded vectors."""
+
+        def encode() -> list[tuple[Group, np.ndarray]]:
+            # Where another library's component parts our own, the last vectors wait here for the next listener.
+            waiting = self.network.derived("waiting", dict[bytes, Any])
+            if (encoded := waiting.pop(sentences.key, None)) is None:
+                run, groups = self.network.runner().run, sentences.groups(self.cells_at_once)
+                encoded = [(group, run("encode", *self._inputs(sentences, group, False))) for group in groups]
+            if not cache.is_last_use:
+                waiting.clear()
+                waiting[sentences.key] = encoded
+            return encoded
+
+        return cache.get((self, sentences.key), encode)
+
+    def _inputs(self, sentences: Sentences, group: Group, is_training: bool) -> list[np.ndarray]:
+        codes = sentences.codes.take(group.positions) * group.inside
+        return [group.lengths.astype(np.int32), *self.network.host["inputs"](self.network, codes, is_training)]
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
-        shim = shim_of(self.model)
-        if shim.is_built:
+        if self.is_trained:
             return
-        shim.build()
-        if isinstance(self.network, CharacterEncoder):
-            sentences = [sentence for eg in get_examples() for sentence in read_sentences(eg.reference)]
-            self.network.fit([sentence.characters for sentence in sentences], self._pretrained_vectors().get)
-            self._list_words(sentences)
+        self.network.build()
+        texts, words = self._texts_and_words(example.reference for example in get_examples())
+        module = self.network.edit()
+        module.fit(texts, self._pretrained_vectors().get)
+        self._list_words(module, words)
 
     def add_ngrams(self, docs: Iterable[Doc]) -> None:
         """Grow the trained tables by what they lack of these Docs. A transformer has none."""
-        sentences = [sentence for doc in docs for sentence in read_sentences(doc)]
-        for table in self.network.modules():
-            if isinstance(table, NgramTable):
-                table.extend(sentence.characters for sentence in sentences)
-        self._list_words(sentences)
-        shim_of(self.model).forget_derived()
+        (texts, words), module = self._texts_and_words(docs), self.network.edit()
+        for table in module.modules():
+            if hasattr(table, "order"):
+                table.extend(texts)
+        self._list_words(module, words)
 
-    def _list_words(self, sentences: Sequence[Sentence]) -> None:
-        if isinstance(self.network, BigramEncoder) and self.network.words:
-            self.network.words.extend(sentence.given_words() for sentence in sentences)
+    def _list_words(self, module: Any, words: list[list[str]]) -> None:
+        if getattr(module, "words", None):
+            module.words.extend(words)
+
+    def _texts_and_words(self, docs: Iterable[Doc]) -> tuple[list[str], list[list[str]]]:
+        """Each sentence as the networks see it, and the words of those that have words."""
+        texts, words = list[str](), list[list[str]]()
+        for own in minibatch(docs, 1000):
+            batch = TrainingBatch.of(own, self.folding)
+            text, starts = batch.sentences.codes.tobytes().decode("utf-32-le"), word_starts(batch.sentences)
+            texts += [text[start:end] for start, end in pairwise(batch.sentences.bounds.tolist())]
+            cut = [text[start:end] for start, end in pairwise([*starts.tolist(), len(text)])]
+            firsts = pairwise(starts.searchsorted(batch.sentences.bounds).tolist())
+            words += [cut[first:after] for (first, after), has in zip(firsts, batch.has_words, strict=True) if has]
+        return texts, words
 
     def _pretrained_vectors(self) -> dict[str, np.ndarray]:
-        vectors, strings = self.vocab.vectors, self.vocab.strings
+        vectors, strings, fold = self.vocab.vectors, self.vocab.strings, self.folding
         table = NumpyOps().asarray(vectors.data)
         # Reversed, so that of two keys that fold alike the earlier, commoner one wins.
         return {fold(strings[key]): table[row] for key, row in reversed(vectors.key2row.items()) if key in strings}
@@ -138,44 +148,39 @@ class Encoder(Component):
     def update(
         self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None, losses: Any = None
     ) -> dict[str, float]:
-        """Only opens the step. The first component to ask for vectors starts the forward pass."""
+        """Only opens the step. The first listener to ask for vectors starts the forward pass."""
         self._backpropagate()
         self._learning_from = examples
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)  # spaCy's loggers expect one
         return losses
 
-    def training_batch(self, examples: Sequence[Example]) -> TrainingBatch | None:
-        if self._batch is None or self._batch.examples is not examples:
+    def training_batch(self, examples: Sequence[Example]) -> TrainingBatch:
+        if self._batch is None or self._batch[0] is not examples:
             self._backpropagate()
-            pairs = [(eg.reference, sentence) for eg in examples for sentence in read_sentences(eg.reference)]
-            if not pairs:
-                return None
-            references, sentences = map(list, zip(*pairs, strict=True))
-            is_learning = self._learning_from is examples  # and not if the encoder is frozen
-            characters = [sentence.characters for sentence in sentences]
-            if is_learning:
-                vectors, backprop = self.model.begin_update((characters,))
-            else:
-                rows = [torch.as_tensor(row) for row in self.model.predict((characters,))]
-                vectors, backprop = pad_sequence(rows, batch_first=True), None
-            leaf = vectors.detach().requires_grad_(vectors.requires_grad)  # not if every layer is frozen
-            self._batch = TrainingBatch(examples, references, sentences, leaf, backprop)
-        return self._batch
+            batch = TrainingBatch.of([example.reference for example in examples], self.folding)
+            if count := len(batch.sentences):
+                is_learning = self._learning_from is examples  # and not if the encoder is frozen
+                inputs = self._inputs(batch.sentences, Group.of(batch.sentences.bounds, np.arange(count)), is_learning)
+                vectors, batch.backprop = self.model(("encode", *inputs), is_train=is_learning)
+                batch.vectors = vectors.detach().requires_grad_(vectors.requires_grad)  # not if every layer is frozen
+            self._batch = examples, batch
+        return self._batch[1]
 
     def finish_update(self, sgd: Optimizer) -> None:
         self._backpropagate()
         super().finish_update(sgd)
 
     def _backpropagate(self) -> None:
-        batch, self._batch = self._batch, None
+        batch, self._batch = self._batch and self._batch[1], None
         if batch and batch.backprop and batch.vectors.grad is not None:
             batch.backprop(batch.vectors.grad)
 
 
+_DEFAULT_FOLDING = ["".join(map(chr, own.tolist())) for own in DEFAULT.to_arrays().values()]
 DEFAULT_CONFIG = {"compiled": True, "model": {"@architectures": "spacy_synsem.BigramEncoder.v1"}}
 
 
 @Language.factory("synsem_encoder", default_config=DEFAULT_CONFIG)
 def make_encoder(nlp: Language, name: str, model: Model, compiled: bool) -> Encoder:
-    return Encoder(nlp, name, model, compiled)
+    return Encoder(nlp.vocab, name, model, compiled)

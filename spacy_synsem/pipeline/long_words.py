@@ -1,21 +1,21 @@
 """The `synsem_long_words` component: joins the affixes and names that UD cuts apart."""
 
-from bisect import bisect_right
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, LEMMA, POS, TAG
 from spacy.errors import Errors
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Token
 
-from ..text.sentence import Tag
-from .reading import read_layout
-from .writing import merge_tokens
+from ..labels import label_id, label_of
+from ..language.stages import BatchCache
+from ..tokens.table import BEGIN, DEP, END, ENT_IOB, ENT_TYPE, HEAD, POS, START, TAG, TokenTable
+from .component import TableComponent
 
-_KEY = "synsem.short_words.v1"
-_TAG_BY_SUFFIX = {"SFN": Tag("NOUN", "NN"), "SFA": Tag("ADJ", "JJ"), "SFV": Tag("VERB", "VV")}
+_PARTS = "synsem_parts"
+_TAG_BY_SUFFIX = {"SFN": ("NOUN", "NN"), "SFA": ("ADJ", "JJ"), "SFV": ("VERB", "VV")}
 _PREFIXES = ("PFA", "PFN")
 
 
@@ -27,42 +27,50 @@ class ShortWord(NamedTuple):
 
 
 def short_words(token: Token) -> list[ShortWord]:
-    stored = token.doc.user_data.get((_KEY, token.idx)) or [(token.text, token.idx, token.pos_, token.tag_)]
-    return [ShortWord(*word) for word in stored]
+    stored = token.doc.user_data.get(("._.", _PARTS, token.idx, None)) or [(token.text, 0, token.pos_, token.tag_)]
+    return [ShortWord(text, token.idx + shift, upos, xpos) for text, shift, upos, xpos in stored]
 
 
-Token.set_extension("short_words", getter=short_words, force=True)
+if not Token.has_extension("short_words"):
+    Token.set_extension("short_words", getter=short_words)
 
 
-@Language.component("synsem_long_words", requires=["token.tag", "token.dep"], retokenizes=True)
-def join_long_words(doc: Doc) -> Doc:
-    if len(doc) and not doc.has_annotation("DEP"):
-        raise ValueError(Errors.E029)
-    firsts = [token.i for token in doc if token.i == 0 or not _are_one_word(doc[token.i - 1], token)]
-    if len(firsts) == len(doc):
-        return doc
-    joined, _, _ = merge_tokens(doc, read_layout(doc), firsts)
-    add, rows = doc.vocab.strings.add, []
-    for number, (first, after) in enumerate(pairwise([*firsts, len(doc)])):
-        parts = list(doc[first:after])
-        # Each join follows an arc, so one part alone has its head elsewhere.
-        top = next(part for part in parts if part.head == part or not first <= part.head.i < after)
-        tag, lemma = Tag(top.pos_, top.tag_), top.lemma
-        if len(parts) > 1:
-            joined.user_data[_KEY, parts[0].idx] = [tuple(word) for part in parts for word in short_words(part)]
-            tag, lemma = _TAG_BY_SUFFIX.get(top.tag_, tag), joined[number].orth
-        distance = bisect_right(firsts, top.head.i) - 1 - number
-        rows.append((add(tag.upos), add(tag.xpos), lemma, distance % 2**64, top.dep))
-    return joined.from_array([POS, TAG, LEMMA, HEAD, DEP], np.array(rows, dtype=np.uint64))
+class LongWords(TableComponent):
+    rewrites_words = True
+
+    def annotate(self, table: TokenTable, cache: BatchCache) -> TokenTable:
+        if not table.rows[:, DEP].all():
+            raise ValueError(Errors.E029)
+        rows, texts, heads = table.rows.tolist(), table.texts(), table.heads().tolist()
+        firsts = [n for n in range(len(rows)) if n == 0 or not _are_one_word(rows, texts, heads, n)]
+        merged, parts = table.merged_rows(np.array(firsts, np.int64)), table.extensions.setdefault(_PARTS, {})
+        for number, (first, after) in enumerate(pairwise([*firsts, len(rows)])):
+            top = next(n for n in range(first, after) if heads[n] == n or not first <= heads[n] < after)
+            tag = label_of(rows[top][POS]), label_of(rows[top][TAG])
+            if after - first > 1:
+                tag, start = _TAG_BY_SUFFIX.get(tag[1], tag), rows[first][START]
+                own = [(texts[n], rows[n][START] - start, *map(label_of, rows[n][:2])) for n in range(first, after)]
+                parts[start] = own
+            merged[number, [POS, TAG, HEAD, DEP]] = *map(label_id, tag), heads[top], rows[top][DEP]
+        merged[:, HEAD] = np.searchsorted(firsts, merged[:, HEAD], "right") - 1 - np.arange(len(firsts))
+        return replace(table, rows=merged)
 
 
-def _are_one_word(left: Token, right: Token) -> bool:
-    if left.whitespace_ or right.ent_iob_ == "B" or (left.ent_type and not right.ent_type):
+def _are_one_word(rows: list[list[int]], texts: list[str], heads: list[int], number: int) -> bool:
+    left, right = rows[number - 1], rows[number]
+    if left[END] < right[START] or right[ENT_IOB] == BEGIN or (left[ENT_TYPE] and not right[ENT_TYPE]):
         return False
-    if not (left.text.isalnum() and right.text.isalnum()):
+    if not (texts[number - 1].isalnum() and texts[number].isalnum()):
         return False
-    if left.head == right:
+    (left_tag, left_relation), (tag, relation) = ((label_of(row[TAG]), label_of(row[DEP])) for row in (left, right))
+    if left[HEAD] == 1:
         # GSD tags some prefixes, such as 女 in 女朋友, as one-character nouns.
-        is_bound = len(left) == 1 and left.tag_ == right.tag_ == "NN" and left.dep_ == "nmod" and not left.n_lefts
-        return is_bound or left.tag_ in _PREFIXES or (right.tag_ in _TAG_BY_SUFFIX and left.dep_ == "compound")
-    return right.head == left and right.dep_ == "flat:name"
+        is_bound = len(texts[number - 1]) == 1 and left_tag == tag == "NN" and left_relation == "nmod"
+        is_bound = is_bound and number - 1 not in heads[max(0, number - 200) : number - 1]
+        return is_bound or left_tag in _PREFIXES or (tag in _TAG_BY_SUFFIX and left_relation == "compound")
+    return right[HEAD] == -1 and relation == "flat:name"
+
+
+@Language.factory("synsem_long_words", requires=["token.tag", "token.dep"], retokenizes=True)
+def make_long_words(nlp: Language, name: str) -> LongWords:
+    return LongWords(nlp.vocab, name)

@@ -1,25 +1,28 @@
 """The `seq2action_parser` component."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from types import ModuleType
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
-import torch
+import numpy as np
+from spacy.attrs import DEP, HEAD
 from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Model
 
-from ..compiled.decoders import CompiledParser
-from ..nn.growing import grown_parser
-from ..nn.parser import ParserNetwork
-from ..nn.transitions import Tree, projectivize
-from ..text.sentence import Analysis, Sentence, Tag
-from .analyser import Analyser, Task
-from .encoder import TrainingBatch
-from .padded import Vectors
-from .reading import read_analysis
-from .wrapping import shim_of
+from ..backends.growing import grown_parser
+from ..labels import label_id, label_of
+from ..language.stages import BatchCache
+from ..search.constraints import favour_matches, resolve_matches, without_overlong_words
+from ..search.greedy import GreedySearch, HeadAdvice, Widths
+from ..search.sentences import Analysis, Group, Sentences
+from ..search.trace import Trace
+from ..search.transitions import TransitionSystem
+from ..text.tag_constraint import TagConstraint
+from ..tokens.analyses import write_trees, write_words
+from ..tokens.table import TokenTable
+from .gold import TrainingBatch
+from .segmenter import Segmenter, Tag, copied_labels
 
 _DEFAULT_WEIGHTS: dict[str, float | None] = {
     "words_f": 0.2,
@@ -31,88 +34,101 @@ _DEFAULT_WEIGHTS: dict[str, float | None] = {
 }
 
 
-class Parser(Analyser):
+class Parser(Segmenter):
     scores = tuple(_DEFAULT_WEIGHTS)
 
     @property
     def labels(self) -> tuple[str, ...]:
         return ("ROOT", *self.cfg.get("relations", ()))
 
-    def compile(self, core: ModuleType) -> CompiledParser | None:
-        return CompiledParser(core, self.network) if type(self.network) is ParserNetwork else None
+    @property
+    def relation_ids(self) -> np.ndarray:
+        """ROOT is the last."""
+        ids = lambda: np.array([*map(label_id, self.cfg["relations"]), label_id("ROOT")])  # noqa: E731
+        return self.network.derived("relation ids", ids, outlasts_training=True)
 
-    def draft(self, tasks: Sequence[Task]) -> list[Analysis]:
-        """Parse ahead of the tagger, and keep the result in case the tagger agrees with it."""
-        analyses = self.search(tasks, self._decode)
-        for task, analysis in zip(tasks, analyses, strict=True):
-            task.workings.drafts[self.name, int(task.sentence.offsets[0])] = task.sentence, analysis
-        return analyses
+    @property
+    def system(self) -> TransitionSystem:
+        return TransitionSystem(self.network.sizes["tag_count"], self.network.sizes["relation_count"])
 
-    def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
-        drafts = [self._usable_draft(task) for task in tasks]
-        parsed = iter(self.search([task for task, draft in zip(tasks, drafts, strict=True) if not draft], self._decode))
-        return [draft or next(parsed) for draft in drafts]
+    def annotate(self, table: TokenTable, cache: BatchCache) -> TokenTable:
+        sentences, constraints = self.read(table)
+        if len(sentences.matches):
+            first_guess = self._search(sentences, cache).run(favour_matches(sentences), self.allowed(constraints))
+            sentences = resolve_matches(sentences, first_guess.starts)
+        analysis = without_overlong_words(sentences, lambda own: self.parse(own, constraints, cache))
+        table = write_words(table, sentences, analysis, self.tag_ids)
+        write_trees(table, analysis, self.relation_ids)
+        return table
 
-    def _usable_draft(self, task: Task) -> Analysis | None:
-        drafts = task.workings.drafts
-        sentence, analysis = drafts.get((self.name, int(task.sentence.offsets[0])), (None, None))
-        if sentence and analysis and sentence.characters == task.sentence.characters and task.sentence.allows(analysis):
-            return analysis
-        return None
+    def parse(self, sentences: Sentences, constraints: list[TagConstraint], cache: BatchCache) -> Analysis:
+        """After a draft of the same sentences, only what follows the first difference from it is parsed again."""
+        if not len(sentences):
+            return Analysis(*np.zeros((4, 0), np.int64))
+        search = cache.get((self, sentences.key), lambda: self._search(sentences, cache))
+        return search.run(sentences, self.allowed(constraints))
 
-    def _decode(self, _: list[int], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
-        tags, relations = self.tags, self.cfg["relations"]
-        return [
-            Analysis(
-                tree.starts,
-                [tags[tag] for tag in tree.tags],
-                tree.heads,
-                [relations[tree.relations[word]] if head != word else "ROOT" for word, head in enumerate(tree.heads)],
-            )
-            for tree in self.run(vectors, sentences, tags, compiled=self.encoder.compiled)
-        ]
+    def head_probabilities(self, sentences: Sentences, cache: BatchCache) -> Iterator[tuple[Group, np.ndarray]]:
+        """For each group, (sentences, dependent, head), by the words' first characters."""
+        for group, vectors in self.encoder.encode(sentences, cache):
+            scores = np.nan_to_num(self.runner.run("head_scores", vectors, group.lengths), copy=False)
+            weights = np.exp(scores - scores.max(2, keepdims=True)) * group.inside[:, None]
+            # A running sum adds in one order, however long the padding.
+            yield group, weights / np.maximum(weights.cumsum(2)[..., -1:], 1e-30)
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
-        if shim_of(self.model).is_built:
-            return
-        examples = list(get_examples())
-        self._collect_tags(examples)
-        seen = {token.dep_ for eg in examples for token in eg.reference if token.head != token and not token.is_space}
-        self.cfg["relations"] = sorted(seen - {"", "ROOT"}) or ["dep"]
-        shim_of(self.model).build(
-            input_width=self.encoder.width, tag_count=len(self.tags), relation_count=len(self.cfg["relations"])
+    def _search(self, sentences: Sentences, cache: BatchCache) -> GreedySearch:
+        runner, widths = self.runner, Widths(*self.network.host["widths"])
+        word = widths.word
+        rows, weight = np.arange(2 + self.system.action_count), self.network.host["head_weight"]
+        actions = self.network.derived(("actions", runner), lambda: runner.run("actions", rows))
+        ahead = actions[-1, word : actions.shape[1] - 5 * widths.subtree]
+        characters = np.empty((len(sentences.codes) + 1, 2 * word + len(ahead)), np.float32)
+        for group, vectors in self.encoder.encode(sentences, cache):
+            own = runner.run("characters", vectors.reshape(-1, vectors.shape[2]))
+            characters[np.where(group.inside, group.positions, -1).ravel()] = own
+        characters[-1, : 2 * word], characters[-1, 2 * word :] = 0, ahead
+        advice = HeadAdvice.of(sentences, self.head_probabilities(sentences, cache), weight) if weight else HeadAdvice()
+        return GreedySearch(
+            self.system, widths, sentences.bounds, (characters, actions), partial(runner.bind, "step"), advice
         )
+
+    def build(self, examples: list[Example]) -> None:
+        self._collect_tags(examples)
+        arcs = ((eg.reference, eg.reference.to_array([HEAD, DEP])) for eg in examples)
+        seen = {doc.vocab.strings[relation] for doc, own in arcs for relation in set(own[own[:, 0] > 0, 1].tolist())}
+        self.cfg["relations"] = sorted(seen - {"", "ROOT"}) or ["dep"]
+        sizes = {"tag_count": len(self.cfg["tags"]), "relation_count": len(self.cfg["relations"])}
+        self.network.build(input_width=self.encoder.width, **sizes)
 
     def add_labels(self, tags: Mapping[Tag, Tag], relations: Mapping[str, str]) -> None:
         old, copied_tags = self.cfg["relations"], self._add_tags(tags)
         new = sorted(relations.keys() - {"", "ROOT", *old})
-        copied = [*range(len(old)), *(old.index(relations[r]) if relations[r] in old else 0 for r in new)]
+        copied = copied_labels(old, [relations[relation] for relation in new])
         self.cfg["relations"] = old + new
-        weights = grown_parser(self.network, copied_tags, copied)
-        shim_of(self.model).resize(weights, tag_count=len(copied_tags), relation_count=len(copied))
+        weights = grown_parser(self.network.weights(), self.system, copied_tags, copied)
+        self.network.resize(weights, tag_count=len(copied_tags), relation_count=len(copied))
 
     def training_inputs(self, batch: TrainingBatch) -> tuple[Any, ...] | None:
-        tags = self.tags
-        tag_number = cache(lambda tag: self.tag_number(tag, tags))
-        relations = {relation: number for number, relation in enumerate(self.cfg["relations"])} | {"ROOT": 0}
-        rows, trees = [], []
-        for row, (reference, sentence) in enumerate(zip(batch.references, batch.sentences, strict=True)):
-            gold = read_analysis(reference, sentence)
-            if gold.heads is None or gold.relations is None:
-                continue
-            below = ["ROOT" if head == word else gold.relations[word] for word, head in enumerate(gold.heads)]
-            if unknown := set(below) - relations.keys():
-                raise ValueError(f"'{self.name}' has no relation {min(unknown)}. `synsem finetune` adds new labels.")
-            rows.append(row)
-            trees.append(
-                Tree(
-                    gold.starts, [*map(tag_number, gold.tags)], projectivize(gold.heads), [relations[r] for r in below]
-                )
-            )
-        if not rows:
+        numbers, starts, heads, relation_ids = batch.trees()
+        if not len(numbers):
             return None
-        lengths = [len(batch.sentences[row]) for row in rows]
-        return batch.vectors[rows, : max(lengths)], torch.tensor(lengths, device=self.device), trees
+        (patterns, constraints), is_root = batch.tags, heads == np.arange(len(heads))
+        self.check_known(constraints, patterns[starts])
+        known = relation_ids[:, None] == self.relation_ids[:-1]
+        if len(unknown := relation_ids[~(known.any(1) | is_root)]):
+            raise ValueError(
+                f"'{self.name}' has no relation {label_of(unknown[0])}. `synsem finetune` adds new labels."
+            )
+        vectors, group = batch.select(numbers)
+        # From here on, positions count only these sentences.
+        bounds, kept = np.append(0, group.lengths.cumsum()), group.positions[group.inside]
+        tags, starts = self.allowed(constraints).argmax(1)[patterns[starts]], kept.searchsorted(starts)
+        head_positions = np.arange(bounds[-1])
+        head_positions[starts] = starts[heads]
+        padded_heads = np.full(group.inside.shape, -1)
+        padded_heads[group.inside] = head_positions - bounds[:-1].repeat(group.lengths)
+        trace = Trace.of(self.system, bounds, Analysis(starts, tags, heads, known.argmax(1)))
+        return vectors, group.lengths, trace, padded_heads
 
 
 DEFAULT_CONFIG = {"encoder": "synsem_encoder", "model": {"@architectures": "spacy_synsem.Seq2ActionDecoder.v1"}}
@@ -126,4 +142,4 @@ DEFAULT_CONFIG = {"encoder": "synsem_encoder", "model": {"@architectures": "spac
     default_score_weights=_DEFAULT_WEIGHTS,
 )
 def make_parser(nlp: Language, name: str, model: Model, encoder: str) -> Parser:
-    return Parser(nlp, name, model, encoder)
+    return Parser(nlp.vocab, name, model, encoder)

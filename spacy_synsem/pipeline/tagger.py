@@ -1,124 +1,127 @@
 """The `synsem_tagger` component."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from types import ModuleType
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 from spacy.language import Language
 from spacy.training import Example
+from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..compiled.decoders import CompiledTagger
+from ..backends.growing import grown_tagger
+from ..knowledge.derive import derive_labels
 from ..knowledge.facts import KINDS
-from ..knowledge.graphs import LABEL_COUNTS, build_graphs, draft_table, mix_tables, node_table
-from ..knowledge.stored import stored_facts
-from ..nn.constraints import Constraints
-from ..nn.growing import grown_tagger
-from ..nn.tagger import TaggerNetwork
+from ..knowledge.graphs import copy_kind, empty_nodes, nodes_of_facts, nodes_of_words
+from ..language.stages import BatchCache
+from ..search import crf
+from ..search.constraints import favour_matches, resolve_matches, without_overlong_words
+from ..search.sentences import Analysis, Sentences
 from ..sources.registry import DRAFT, NONE, Sources
-from ..text.sentence import Analysis, Sentence, Tag
-from .analyser import Analyser, Task
-from .component import find_component
-from .encoder import TrainingBatch
-from .padded import Vectors
+from ..text.tag_constraint import TagConstraint
+from ..tokens.analyses import write_words
+from ..tokens.table import TokenTable
+from .gold import TrainingBatch
+from .labeller import Emissions, Labeller
+from .listener import Listener
 from .parser import Parser
-from .wrapping import shim_of
+from .segmenter import Segmenter, Tag
 
 _DEFAULT_WEIGHTS: dict[str, float | None] = {"words_f": 0.2, "upos_f": 0.1, "xpos_f": 0.1, "sents_f": 0.0}
 
 
-class Tagger(Analyser):
+class Tagger(Segmenter, Labeller):
+    PARTNERS: ClassVar = Listener.PARTNERS | {"parser": lambda *given: Parser(*given, encoder="")}
     scores = tuple(_DEFAULT_WEIGHTS)
 
-    def __init__(self, nlp: Language, name: str, model: Model, encoder: str, parser: str, sources: Sources) -> None:
-        super().__init__(nlp, name, model, encoder)
-        self.sources, self._parser_name = sources, parser
-        self.cfg["graphs"] = []
+    def __init__(self, vocab: Vocab, name: str, model: Model, encoder: str, parser: str, sources: Sources) -> None:
+        super().__init__(vocab, name, model, encoder)
+        self.sources, self.partner_names["parser"], self.cfg["graphs"] = sources, parser, []
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted({tag.xpos or tag.upos for tag in self.tags} - {""}))
 
-    def compile(self, core: ModuleType) -> CompiledTagger | None:
-        return CompiledTagger(core, self.network, self.cfg["graphs"]) if type(self.network) is TaggerNetwork else None
+    def meet(self, other: Listener) -> None:
+        if isinstance(other, Parser) and DRAFT in self.sources.names.values():
+            self.link("parser", other)
 
-    def analyse(self, tasks: Sequence[Task]) -> list[Analysis]:
-        if DRAFT in self.sources.names.values():
-            tasks = self._settle_wishes(tasks)
-        tables = self.node_tables(tasks)
-        return self.search(tasks, lambda numbers, *batch: self._decode([tables[number] for number in numbers], *batch))
+    def annotate(self, table: TokenTable, cache: BatchCache) -> TokenTable:
+        sentences, constraints = self.read(table)
+        allowed = self.allowed_labels(constraints)
 
-    def _decode(self, tables: list[np.ndarray], vectors: list[Vectors], sentences: list[Sentence]) -> list[Analysis]:
-        tags = self.tags
-        found = self.run(vectors, sentences, tags, tables, self.cfg["graphs"], compiled=self.encoder.compiled)
-        return [Analysis(starts, [tags[tag] for tag in chosen]) for starts, chosen in found]
+        def decode(emissions: Emissions, own: Sentences) -> Analysis:
+            return self.best_paths(emissions, crf.Constraints(own.boundaries, own.patterns, allowed))
 
-    def _settle_wishes(self, tasks: Sequence[Task]) -> list[Task]:
-        """Without graphs, and before the draft: one that lacked the dictionary's words would be parsed again."""
-        if not (wishing := [task for task in tasks if task.sentence.wishes]):
-            return list(tasks)
-        _, sentences, vectors = map(list, zip(*wishing, strict=True))
-        empty = mix_tables(max(map(len, sentences)), {})
-        found = iter(self._decode([empty[: len(sentence)] for sentence in sentences], vectors, sentences))
-        return [
-            Task(workings, sentence.settling_wishes(next(found)) if sentence.wishes else sentence, own)
-            for workings, sentence, own in tasks
-        ]
+        if len(sentences.matches):
+            # Without graphs, and before the draft: one that lacked the dictionary's words would be parsed again.
+            first_guess = self.emissions(sentences, empty_nodes(len(sentences.codes)), cache)
+            sentences = resolve_matches(sentences, decode(first_guess, favour_matches(sentences)).starts)
+        emissions = self.graph_emissions(table, sentences, constraints, cache)
+        analysis = without_overlong_words(sentences, lambda own: decode(emissions, own))
+        return write_words(table, sentences, analysis, self.tag_ids)
 
-    def node_tables(self, tasks: Sequence[Task]) -> list[np.ndarray]:
-        by_kind: dict[str, list[np.ndarray]] = {}
-        for source, kinds in self.sources.kinds_by_source().items():
+    def allowed_labels(self, constraints: list[TagConstraint]) -> np.ndarray:
+        """(constraints, 4, tags). A constraint holds where a word starts."""
+        allowed = np.ones((len(constraints), 4, len(self.tags)), bool)
+        allowed[:, crf.BEGIN :] = self.allowed(constraints)[:, None]
+        return allowed
+
+    def graph_emissions(
+        self, table: TokenTable, sentences: Sentences, constraints: list[TagConstraint], cache: BatchCache
+    ) -> Emissions:
+        """With the graphs of its sources, of which a draft depends on the constraints."""
+        key = (self, sentences.key, sentences.boundaries.tobytes(), sentences.patterns.tobytes(), *constraints)
+        return cache.get(
+            key, lambda: self.emissions(sentences, self._nodes(table, sentences, constraints, cache), cache)
+        )
+
+    def _nodes(
+        self, table: TokenTable, sentences: Sentences, constraints: list[TagConstraint], cache: BatchCache
+    ) -> np.ndarray:
+        nodes = empty_nodes(len(sentences.codes))
+        for source, kinds in self.sources.kinds_by_source().items() if len(sentences) else ():
             if untrained := [kind for kind in kinds if kind not in self.cfg["graphs"]]:
                 raise ValueError(f"'{self.name}' was trained without {untrained[0]}. Set that source to '{NONE}'.")
-            tables = self._draft(tasks) if source == DRAFT else self._ask(source, kinds, tasks)
+            own = (
+                self._draft(sentences, constraints, cache)
+                if source == DRAFT
+                else self._ask(source, kinds, table, sentences)
+            )
             if kinds == self.cfg["graphs"]:
-                return tables
-            by_kind |= dict.fromkeys(kinds, tables)
-        return [
-            mix_tables(len(task.sentence), {kind: tables[number] for kind, tables in by_kind.items()})
-            for number, task in enumerate(tasks)
-        ]
+                return own
+            for kind in kinds:
+                copy_kind(kind, own, nodes)
+        return nodes
 
-    def _draft(self, tasks: Sequence[Task]) -> list[np.ndarray]:
-        parser = find_component(self.nlp, self._parser_name, Parser, self.name, f"for its '{DRAFT}' source")
-        if parser.encoder is not self.encoder:
-            raise ValueError(f"'{self.name}' can only take drafts from a parser that shares its encoder.")
-        return [draft_table(task.sentence, draft) for task, draft in zip(tasks, parser.draft(tasks), strict=True)]
+    def _draft(self, sentences: Sentences, constraints: list[TagConstraint], cache: BatchCache) -> np.ndarray:
+        parser: Parser = self.partner("parser", f"for its '{DRAFT}' source")
+        starts, tags, heads, relations = parser.parse(sentences, constraints, cache)
+        assert heads is not None
+        ends, (upos, xpos) = np.append(starts[1:], len(sentences.codes)), parser.tag_ids[tags].T
+        relation_ids = np.where(heads == np.arange(len(heads)), parser.relation_ids[-1], parser.relation_ids[relations])
+        labels = derive_labels(sentences.codes, starts, ends, upos, xpos, heads, relation_ids)
+        return nodes_of_words(starts, ends, heads, *labels)
 
-    def _ask(self, source: str, kinds: list[str], tasks: Sequence[Task]) -> list[np.ndarray]:
-        texts = [
-            workings.layout.text[sentence.offsets[0] : sentence.offsets[-1] + 1] for workings, sentence, _ in tasks
-        ]
-        found = self.sources.ask(source, kinds, texts)
-        return [node_table(task.sentence, facts) for task, facts in zip(tasks, found, strict=True)]
+    def _ask(self, source: str, kinds: list[str], table: TokenTable, sentences: Sentences) -> np.ndarray:
+        spans = sentences.spans()
+        found = self.sources.ask(source, kinds, [table.text[start:end] for start, end in spans])
+        return nodes_of_facts(sentences, ((facts, *span) for facts, span in zip(found, spans, strict=True)))
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
-        if shim_of(self.model).is_built:
-            return
-        self._collect_tags(get_examples())
-        self.cfg["graphs"] = [kind for kind in KINDS if self.sources.names[kind] != NONE]
-        shim_of(self.model).build(
-            input_width=self.encoder.width,
-            tag_count=len(self.tags),
-            label_counts=[count for kind in self.cfg["graphs"] for count in LABEL_COUNTS[kind]],
-        )
+    def build(self, examples: list[Example]) -> None:
+        self._collect_tags(examples)
+        self.build_network(len(self.cfg["tags"]), [kind for kind in KINDS if self.sources.names[kind] != NONE])
 
     def add_labels(self, tags: Mapping[Tag, Tag], relations: Mapping[str, str]) -> None:
         copied = self._add_tags(tags)
-        shim_of(self.model).resize(grown_tagger(self.network, copied), tag_count=len(copied))
+        self.network.resize(grown_tagger(self.network.weights(), copied), tag_count=len(copied))
 
-    def training_inputs(self, batch: TrainingBatch) -> tuple[Any, ...]:
-        tags, kinds = self.tags, self.cfg["graphs"]
-        for tag in {tag for sentence in batch.sentences for tag in sentence.tags.values()}:
-            self.tag_number(tag, tags)
-        used = [kind for kind in kinds if self.sources.names[kind] != NONE]
-        tables = [
-            node_table(sentence, stored_facts(reference, sentence, used))
-            for reference, sentence in zip(batch.references, batch.sentences, strict=True)
-        ]
-        graphs = build_graphs(tables, kinds, self.device)
-        return batch.vectors, graphs, Constraints.of(batch.sentences, tags, self.device)
+    def training_inputs(self, batch: TrainingBatch) -> tuple[Any, ...] | None:
+        patterns, constraints = batch.tags
+        self.check_known(constraints, patterns)
+        gold = crf.Constraints(batch.sentences.boundaries, patterns, self.allowed_labels(constraints))
+        used = [kind for kind in self.cfg["graphs"] if self.sources.names[kind] != NONE]
+        return self.loss_inputs(batch, np.flatnonzero(batch.has_words), used, gold)
 
 
 DEFAULT_CONFIG = {
@@ -139,4 +142,4 @@ DEFAULT_CONFIG = {
 def make_tagger(
     nlp: Language, name: str, model: Model, encoder: str, parser: str, arcs: str, constituents: str, roles: str
 ) -> Tagger:
-    return Tagger(nlp, name, model, encoder, parser, Sources(arcs=arcs, constituents=constituents, roles=roles))
+    return Tagger(nlp.vocab, name, model, encoder, parser, Sources(arcs=arcs, constituents=constituents, roles=roles))

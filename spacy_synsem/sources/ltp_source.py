@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from ..knowledge.facts import Facts
-from ..nn.padding import group_by_length
+from ..search.sentences import group_by_length
 from .ltp_output import facts_of_ltp
 
 try:

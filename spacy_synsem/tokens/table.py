@@ -7,10 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ..text.tag_constraint import ANY_TAG, TagConstraint
+
 # spaCy's token attributes, as spaCy codes them: HEAD is the distance to the head, SENT_START is 1 or -1, ENT_IOB is
 # 0 (unknown), 1 (I), 2 (O) or 3 (B), and the rest are ids. A LEMMA or NORM of 0 stands for the token's own text.
-ATTRIBUTES = ("POS", "TAG", "MORPH", "HEAD", "DEP", "SENT_START", "LEMMA", "NORM")
-ATTRIBUTES += ("ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID")  # type: ignore[assignment]
+ATTRIBUTES = (
+    *("POS", "TAG", "MORPH", "HEAD", "DEP", "SENT_START", "LEMMA", "NORM"),
+    *("ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"),
+)
 POS, TAG, MORPH, HEAD, DEP, SENT_START, LEMMA, NORM, ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID = range(len(ATTRIBUTES))
 # Our own columns: offsets in the table's text, flags, and the number of the constraint on the token's tag.
 START, END, FLAGS, TAG_CONSTRAINT, WIDTH = range(len(ATTRIBUTES), len(ATTRIBUTES) + 5)
@@ -35,6 +39,10 @@ class TokenTable:
     rows: np.ndarray  # (tokens, WIDTH), int64
     # Values for `token._`, by the extension's name and the token's offset. They hold no offset from the text's start.
     extensions: dict[str, dict[int, Any]] = field(default_factory=dict)
+    tag_constraints: list[TagConstraint] = field(default_factory=lambda: [ANY_TAG])
+    is_segmented: bool = True  # or else the tokens are atoms
+    # For atoms: the start, end and tag constraint of dictionary entries that become words if they fit.
+    matches: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.int64))
 
     def __len__(self) -> int:
         return len(self.rows)

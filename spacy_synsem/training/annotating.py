@@ -9,31 +9,32 @@ from typing import Any
 from spacy.attrs import LENGTH
 from spacy.cli.train import train
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from ..corpus.docbin import write_docs
 from ..evaluation.scoring import is_annotated
 from ..knowledge.facts import Facts
 from ..knowledge.stored import store_facts
-from ..pipeline.reading import read_layout, read_sentences
 from ..sources.registry import Sources
+from ..text.folding import DEFAULT
+from ..tokens.reading import read_words
+from ..tokens.sentences import read_sentences
 
 FOLDS = 2
 
 
 def add_facts(docs: Sequence[Doc], sources: Sources) -> None:
-    places = [
-        (number, int(sentence.offsets[0]), int(sentence.offsets[-1]) + 1)
-        for number, doc in enumerate(docs)
-        for sentence in read_sentences(doc)
-    ]
-    texts = [doc.text for doc in docs]
-    for name, kinds in sources.kinds_by_source().items():
-        gathered = [Facts() for _ in docs]
-        found = sources.ask(name, kinds, [texts[number][start:end] for number, start, end in places])
-        for (number, start, _), facts in zip(places, found, strict=True):
-            gathered[number].extend(facts, start)
-        for doc, facts in zip(docs, gathered, strict=True):
-            store_facts(doc, facts, kinds)
+    for batch in minibatch(docs, 2000) if sources.kinds_by_source() else ():
+        table = read_words(batch)
+        spans = read_sentences(table, DEFAULT).spans()
+        owners = table.text_starts.searchsorted([start for start, _ in spans], "right") - 1
+        for name, kinds in sources.kinds_by_source().items():
+            gathered = [Facts() for _ in batch]
+            found = sources.ask(name, kinds, [table.text[start:end] for start, end in spans])
+            for owner, (start, _), facts in zip(owners.tolist(), spans, found, strict=True):
+                gathered[owner].extend(facts, start - int(table.text_starts[owner]))
+            for doc, facts in zip(batch, gathered, strict=True):
+                store_facts(doc, facts, kinds)
 
 
 def add_drafts(docs: Sequence[Doc], kinds: Sequence[str], config: Path, overrides: Mapping[str, Any], gpu: int) -> None:
@@ -59,7 +60,9 @@ def split_paragraphs(docs: Iterable[Doc]) -> list[Doc]:
     """Docs whose sentences are not marked, cut where the pipeline will cut them. Sentences batch with less padding."""
     split = []
     for doc in docs:
-        openers = [0] if doc.user_data or is_annotated(doc, "sents_f") else read_layout(doc).openers
+        openers = (
+            [0] if doc.user_data or is_annotated(doc, "sents_f") else read_words([doc]).sentence_bounds()[:-1].tolist()
+        )
         split += [doc[a:b].as_doc() for a, b in pairwise([*openers, len(doc)])] if len(openers) > 1 else [doc]
     return split
 

@@ -8,7 +8,7 @@ from spacy.attrs import DEP, HEAD, POS, SENT_START, TAG
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from ..text.sentence import Tag
+from ..pipeline.segmenter import Tag
 from .annotating import has_tree
 
 _RAREST_GUESS = 0.1  # the share of a given tag's words that a guessed partner needs, to make a label

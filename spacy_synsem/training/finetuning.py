@@ -12,13 +12,14 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam, warmup_linear
 from tqdm import tqdm
 
-from ..corpus.docbin import create_batcher
 from ..language.loading import load_pipeline
-from ..pipeline.analyser import Analyser
 from ..pipeline.encoder import Encoder
+from ..pipeline.segmenter import Segmenter
 from ..pipeline.tagger import Tagger
 from ..sources.registry import DRAFT, Sources
+from ..tokens.docs import unsegmented
 from .annotating import add_facts, count_characters, split_paragraphs
+from .batching import create_batcher
 from .completing import complete, reanalyse
 from .rehearsal import analyse_rehearsal
 
@@ -32,21 +33,21 @@ def finetune(base: str, docs: Sequence[Doc], rehearsal: Sequence[str] = (), *, e
     """Each step on the corpus is followed by one on the pipeline's own earlier analysis of other text."""
     fix_random_seed(0)
     nlp, docs = load_pipeline(base, gpu_id=gpu), split_paragraphs(docs)
-    analysers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Analyser)]
-    if not analysers:
+    segmenters = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Segmenter)]
+    if not segmenters:
         raise ValueError(f"The pipeline {base!r} has neither synsem_tagger nor seq2action_parser.")
-    encoder, known = analysers[0].encoder, analysers[0].tags
+    encoder, known = segmenters[0].encoder, segmenters[0].tags
     steps = max(epochs * count_characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS)
-    with nlp.select_pipes(enable=[name for name, pipe in nlp.pipeline if isinstance(pipe, Analyser | Encoder)]):
+    with nlp.select_pipes(enable=[name for name, pipe in nlp.pipeline if isinstance(pipe, Segmenter | Encoder)]):
         corpus = complete(nlp, docs, known)
         old = analyse_rehearsal(nlp, encoder, rehearsal, min(steps * _CHARACTERS_A_STEP // 2, _MOST_REHEARSED))
-        for analyser in analysers:
-            if isinstance(analyser, Tagger):
-                names = analyser.sources.names.items()
+        for segmenter in segmenters:
+            if isinstance(segmenter, Tagger):
+                names = segmenter.sources.names.items()
                 sources = {kind: f"pipeline:{base}" if name == DRAFT else name for kind, name in names}
                 add_facts(corpus.docs + old, Sources(**sources))
-            analyser.add_labels(corpus.tags, corpus.relations)
-        for own in {analyser.encoder for analyser in analysers}:
+            segmenter.add_labels(corpus.tags, corpus.relations)
+        for own in {segmenter.encoder for segmenter in segmenters}:
             own.add_ngrams(docs)
         if old and _has_another_tag_set(corpus.docs, {tag.xpos for tag in known}):
             # Rehearsing the old XPOS would give a blend of two tag sets. So learn the new one first, and relabel.
@@ -64,7 +65,7 @@ def _has_another_tag_set(docs: Sequence[Doc], known: set[str]) -> bool:
 def _train(nlp: Language, corpora: Sequence[Sequence[Doc]], steps: int) -> None:
     rates = list(islice(warmup_linear(_LEARN_RATE, steps // 10, steps), steps + 1))
     optimizer = Adam(rates, beta2=0.95, L2=0.0, use_averages=False)
-    streams = [_batches([Example(nlp.tokenizer(doc.text), doc) for doc in docs]) for docs in corpora if docs]
+    streams = [_batches([Example(unsegmented(nlp, doc.text), doc) for doc in docs]) for docs in corpora if docs]
     for batches in tqdm(islice(zip(*streams, strict=True), steps), total=steps, unit=" steps", disable=None):
         for batch in batches:
             nlp.update(batch, sgd=optimizer)

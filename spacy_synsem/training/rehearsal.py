@@ -7,9 +7,8 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..nn.encoders import BigramEncoder
-from ..nn.ngrams import CODE_POINTS
 from ..pipeline.encoder import Encoder
+from ..search.ngrams import CODE_POINTS
 
 _INVENTED_LENGTH = 30
 
@@ -27,9 +26,9 @@ def analyse_rehearsal(nlp: Language, encoder: Encoder, texts: Sequence[str], cha
 
 def invent_texts(encoder: Encoder) -> Iterator[str]:
     """Random walks over the bigrams that the encoder knows: nonsense, but made of its own words."""
-    if not isinstance(encoder.network, BigramEncoder):
+    if (keys := encoder.network.weights().get("bigrams.keys")) is None:
         return
-    first, second = np.divmod(encoder.network.bigrams.keys[1:].cpu().numpy(), CODE_POINTS)
+    first, second = np.divmod(keys[1:], CODE_POINTS)
     # The table has no counts, but a common character has many partners.
     weights = np.bincount(first, minlength=CODE_POINTS) ** 0.5 + 1
     while len(first):

@@ -1,0 +1,75 @@
+"""Running and training a network on PyTorch, on any device."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from thinc.api import Optimizer
+from torch import Tensor, nn
+
+from ..nn.tables import NgramTable
+
+_IMPORTING_PROCESS = os.getpid()
+
+
+class TorchRunner:
+    """Arrays in and arrays out, as with ONNX Runtime."""
+
+    def __init__(self, module: nn.Module) -> None:
+        self._module = module
+
+    def run(self, method: str, *arguments: np.ndarray) -> np.ndarray:
+        if self._module.training:
+            self._module.eval()
+        if os.getpid() != _IMPORTING_PROCESS:
+            torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and a child that waits for them hangs
+        with torch.no_grad():
+            return getattr(self._module, method)(*to_tensors(arguments, self._module)).cpu().numpy()
+
+    def bind(self, method: str, inputs: np.ndarray, outputs: np.ndarray) -> Callable[[int], None]:
+        return lambda count: np.copyto(outputs[:count], self.run(method, inputs[:count]))
+
+
+class Stepper:
+    """PyTorch's optimizers, at the settings of thinc's.
+
+    Thinc's own has one learning rate for all layers, cannot take sparse gradients, and is slow on large networks.
+    """
+
+    def __init__(self, module: nn.Module, learn_rate_scale: float) -> None:
+        tables = [own.weight for own in module.modules() if isinstance(own, NgramTable)]
+        self._dense = [p for p in module.parameters() if p.requires_grad and not any(p is table for table in tables)]
+        self._optimizers: list[torch.optim.Optimizer] = [torch.optim.SparseAdam(tables)] if tables else []
+        self._optimizers += [torch.optim.AdamW(self._dense, fused=True)] if self._dense else []
+        self._scale = learn_rate_scale
+
+    def step(self, settings: Optimizer) -> None:
+        if settings.grad_clip:
+            nn.utils.clip_grad_norm_(self._dense, settings.grad_clip)
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0].update(
+                lr=settings.learn_rate * self._scale,
+                betas=(settings.b1, settings.b2),
+                eps=settings.eps,
+                weight_decay=settings.L2,
+            )
+            optimizer.step()
+            optimizer.zero_grad()
+
+
+def to_tensors(arguments: Sequence[Any], module: nn.Module) -> list[Any]:
+    """Arrays, and lists of them, on the module's device. Anything else is passed as it is."""
+    device = next(module.parameters()).device
+
+    def move(own: Any) -> Any:
+        if isinstance(own, np.ndarray):
+            return torch.from_numpy(own).to(device, non_blocking=device.type == "cuda")
+        return list(map(move, own)) if isinstance(own, list) else own
+
+    return list(map(move, arguments))
+
+
+def to_arrays(weights: dict[str, Tensor]) -> dict[str, np.ndarray]:
+    return {name: weight.detach().cpu().numpy().copy() for name, weight in weights.items()}

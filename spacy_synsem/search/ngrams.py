@@ -1,0 +1,89 @@
+"""Finding character n-grams in the embedding tables and the word list."""
+
+import numpy as np
+
+from ..jit import jit
+
+CODE_POINTS = 0x110000
+_KEY_RANGE = 8_000_000_000_009  # times CODE_POINTS, still an int64; exact for one or two characters
+_SHORTEST = 2
+WORD_LENGTHS = range(_SHORTEST, 7)
+_COUNT_EDGES, _SHARE_EDGES = (2, 4, 16), (0.25, 0.6, 0.9)
+GRADES = (len(_COUNT_EDGES) + 1) * (len(_SHARE_EDGES) + 1)
+WORD_FEATURES = sum(WORD_LENGTHS) * GRADES
+
+
+class NgramIndex:
+    """A hash table from an n-gram to its row. Row 0, whose key is -1, stands for all that it lacks."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self._slots = np.zeros((1 << (2 * len(keys)).bit_length(), 2), np.int64)
+        _fill(self._slots, np.array(keys))
+
+    def rows(self, codes: np.ndarray, order: int, before: int = 0) -> np.ndarray:
+        """For the n-gram that starts at each position of (sentences, length), and at `before` more in front."""
+        return _find(self._slots, ngram_keys(codes, order, before))
+
+
+@jit
+def ngram_keys(codes: np.ndarray, order: int, before: int) -> np.ndarray:
+    """Outside the array, as in its padding, the code is 0."""
+    count, length = codes.shape
+    keys = np.empty((count, before + length), np.int64)
+    for row in range(count):
+        for start in range(-before, length):
+            key = 0
+            for position in range(start, start + order):
+                key = (key * CODE_POINTS + (codes[row, position] if 0 <= position < length else 0)) % _KEY_RANGE
+            keys[row, before + start] = key
+    return keys
+
+
+@jit
+def _slot_of(slots: np.ndarray, key: int) -> int:
+    mask = len(slots) - 1
+    slot = (key * 0x2545F4914F6CDD1D >> 36) & mask
+    while slots[slot, 1] and slots[slot, 0] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@jit
+def _fill(slots: np.ndarray, keys: np.ndarray) -> None:
+    for row in range(1, len(keys)):
+        slot = _slot_of(slots, keys[row])
+        slots[slot, 0], slots[slot, 1] = keys[row], row
+
+
+@jit
+def _find(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    for row in range(keys.shape[0]):
+        for column in range(keys.shape[1]):
+            keys[row, column] = slots[_slot_of(slots, keys[row, column]), 1]
+    return keys
+
+
+def word_grades(counts: np.ndarray) -> np.ndarray:
+    """From 1 to GRADES, by how often a string was a word and for what share of its occurrences. 0 is no word."""
+    as_word, as_string = counts.T
+    often = sum(as_word >= edge for edge in _COUNT_EDGES)
+    surely = sum(as_word >= np.float32(edge) * as_string.astype(np.float32) for edge in _SHARE_EDGES)
+    return ((1 + often * (len(_SHARE_EDGES) + 1) + surely) * (as_word > 0)).astype(np.uint8)
+
+
+@jit
+def word_features(grades: np.ndarray) -> np.ndarray:
+    """(word lengths, sentences, length) -> (sentences, length, WORD_FEATURES).
+
+    A character has a 1 for each listed word over it, by the word's length and grade and its own place in the word.
+    """
+    lengths, count, length = grades.shape
+    features, first_place = np.zeros((count, length, WORD_FEATURES), np.uint8), 0
+    for number in range(lengths):
+        for row in range(count):
+            for start in range(length):
+                grade = grades[number, row, start]
+                for place in range(min(_SHORTEST + number, length - start) if grade else 0):
+                    features[row, start + place, (first_place + place) * GRADES + grade - 1] = 1
+        first_place += _SHORTEST + number
+    return features
