@@ -9,7 +9,7 @@ from spacy_synsem.corpus.dictionary_file import read_dictionary
 from spacy_synsem.evaluation.pairing import count_by_text, read_gold
 from spacy_synsem.evaluation.scoring import named_scores
 from spacy_synsem.language.tokenizer import AtomTokenizer
-from spacy_synsem.text import sentence
+from spacy_synsem.search import constraints
 from spacy_synsem.text.folding import fold
 
 
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("train", type=Path)
     parser.add_argument("dev", type=Path)
     parser.add_argument("unrelated", type=Path, help="a large dictionary; its words that are dev's are left out")
-    parser.add_argument("--strengths", type=float, nargs="+", default=[sentence.WISH_STRENGTH])
+    parser.add_argument("--strengths", type=float, nargs="+", default=[constraints.MATCH_STRENGTH])
     options = parser.parse_args()
     gold = read_gold(options.dev)
     known = {fold(token.text) for doc in read_gold(options.train) for token in doc}
@@ -33,7 +33,7 @@ def main() -> None:
         assert isinstance(nlp.tokenizer, AtomTokenizer)
         nlp.tokenizer.add_words(entries)
         for strength in options.strengths if entries else [0]:
-            sentence.WISH_STRENGTH = strength
+            constraints.MATCH_STRENGTH = strength
             found = [{(t.idx, t.text) for t in doc} for doc in nlp.pipe(doc.text for doc in gold)]
             hits = [
                 (t.idx, t.text) in own for doc, own in zip(gold, found, strict=True) for t in doc if t.text in unknown

@@ -1,11 +1,11 @@
 """Compiling with Numba."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = Callable[..., Any]
 
 
 def jit(function: Function, **options: Any) -> Function:
@@ -16,9 +16,9 @@ def jit(function: Function, **options: Any) -> Function:
     """
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the package's folder nor the home folder is writable
-        return cast(Function, numba.njit(**options)(function))
+        return numba.njit(**options)(function)
 
 
 def jit_in_place(function: Function) -> Function:

@@ -85,6 +85,7 @@ def _detach_weights(model: onnx.ModelProto, weights: dict[str, Tensor]) -> tuple
     del graph.input[:]
     graph.input.extend(kept)
     # These hold stack traces, with the paths of the machine that exported.
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
+    for part in parts:
         del part.metadata_props[:]
     return model.SerializeToString(), names

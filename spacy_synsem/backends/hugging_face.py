@@ -12,7 +12,7 @@ import numpy as np
 import safetensors.torch
 import torch
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import MODEL_MAPPING, AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from .saved import unpack
@@ -54,7 +54,7 @@ def rebuild(files: Mapping[str, bytes], weights: Mapping[str, np.ndarray]) -> An
     with _as_folder(files) as folder, _quiet():
         config = AutoConfig.from_pretrained(folder)
         state = {name: torch.tensor(weight, dtype=torch.float32) for name, weight in weights.items()}
-        kind = AutoModel._model_mapping[type(config)]
+        kind: Any = MODEL_MAPPING[type(config)]
         transformer = kind.from_pretrained(None, config=config, state_dict=state, dtype=torch.float32)
     transformer.pooler = None
     return transformer

@@ -33,7 +33,7 @@ def shape(word: str) -> str:
     return "xxxx"[: len(word)] if is_plain else lex_attrs.word_shape(word)
 
 
-def _never_of_letters(getter: Callable[[str], bool]) -> Callable[[str], bool]:
+def _never_of_letters(getter: Callable[[str], Any]) -> Callable[[str], Any]:
     return lambda word: not word.isalpha() and getter(word)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from spacy.attrs import LENGTH, POS, TAG
@@ -29,7 +29,7 @@ class Text(NamedTuple):
     context: Any = None
 
 
-Item = Text | Doc
+Item: TypeAlias = Text | Doc
 
 
 @dataclass

@@ -34,7 +34,7 @@ class AtomTokenizer:
         return vars(self) | {"made": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, made=WeakSet())
+        self.__dict__ = state | {"made": WeakSet()}
 
     def __call__(self, text: str) -> Doc:
         """The pipeline's words without annotation, as matchers' patterns need. Before training, the atoms."""

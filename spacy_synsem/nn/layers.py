@@ -41,7 +41,8 @@ class BiLSTM(nn.Module):
 
     def forward(self, vectors: Tensor, lengths: Tensor, norm: nn.LayerNorm) -> Tensor:
         """`norm` goes before the first layer."""
-        vectors, limits = norm(vectors), 4 * norm.weight.abs() + norm.bias.abs() + 1e-6
+        limits: Tensor | None = 4 * norm.weight.abs() + norm.bias.abs() + 1e-6
+        vectors = norm(vectors)
         for forward, backward in zip(self.forwards, self.backwards, strict=True):
             vectors, limits = self.both_ways(self.dropout(vectors), lengths, forward, backward, limits), None
         return vectors

@@ -89,7 +89,7 @@ class ParserNetwork(nn.Module):
         items, ahead, biases, states, cells, history_state, history_cell, leaves = (
             next(parts) if size else inputs for size in sizes
         )
-        memory, history = [], None
+        memory, history = list[Tensor](), None
         if self.subtrees:
             memory += self.subtrees.step(biases, states, cells, leaves)
             items = torch.cat([items, memory[0]], 1)

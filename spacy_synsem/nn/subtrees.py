@@ -48,6 +48,7 @@ class SubtreeLSTM(nn.Module):
         pool = torch.stack([states.index_select(0, used), cells.index_select(0, used)])
         biases = self.biases().index_select(0, reductions[:, 3])
         for level, own in zip(slots.split(list(level_sizes)), biases.split(list(level_sizes)), strict=True):
-            output_gate, cell = self.compose(*pool.index_select(1, level[:, 1:].flatten()).view(2, len(level), -1), own)
+            child_states, child_cells = pool.index_select(1, level[:, 1:].flatten()).view(2, len(level), -1)
+            output_gate, cell = self.compose(child_states, child_cells, own)
             pool.index_copy_(1, level[:, 0], torch.stack([output_gate * cell.tanh(), cell]))
         return states.index_copy(0, used, pool[0])

@@ -1,6 +1,7 @@
 """Components that run a network on the encoder's vectors."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -44,7 +45,7 @@ class Listener(Linked, OnTables, NetworkComponent):
     """It keeps hold of the components that it uses. If it is saved in a pipeline that lacks one, it saves a copy."""
 
     # How to make each component that it may use, from the vocabulary, a name and a model.
-    PARTNERS: ClassVar[dict[str, Callable[..., Any]]] = {"encoder": lambda *given: Encoder(*given, compiled=True)}
+    PARTNERS: ClassVar[dict[str, Callable[..., Any]]] = {"encoder": partial(Encoder, compiled=True)}
 
     def __init__(self, vocab: Vocab, name: str, model: Model, encoder: str) -> None:
         super().__init__(vocab, name, model)

@@ -80,7 +80,7 @@ class Parser(Segmenter):
         runner, widths = self.runner, Widths(*self.network.host["widths"])
         word = widths.word
         rows, weight = np.arange(2 + self.system.action_count), self.network.host["head_weight"]
-        actions = self.network.derived(("actions", runner), lambda: runner.run("actions", rows))
+        actions = self.network.derived("actions", lambda: runner.run("actions", rows))
         ahead = actions[-1, word : actions.shape[1] - 5 * widths.subtree]
         characters = np.empty((len(sentences.codes) + 1, 2 * word + len(ahead)), np.float32)
         for group, vectors in self.encoder.encode(sentences, cache):

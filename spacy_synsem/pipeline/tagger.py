@@ -1,6 +1,7 @@
 """The `synsem_tagger` component."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -31,7 +32,7 @@ _DEFAULT_WEIGHTS: dict[str, float | None] = {"words_f": 0.2, "upos_f": 0.1, "xpo
 
 
 class Tagger(Segmenter, Labeller):
-    PARTNERS: ClassVar = Listener.PARTNERS | {"parser": lambda *given: Parser(*given, encoder="")}
+    PARTNERS: ClassVar = Listener.PARTNERS | {"parser": partial(Parser, encoder="")}
     scores = tuple(_DEFAULT_WEIGHTS)
 
     def __init__(self, vocab: Vocab, name: str, model: Model, encoder: str, parser: str, sources: Sources) -> None:
@@ -71,7 +72,7 @@ class Tagger(Segmenter, Labeller):
         self, table: TokenTable, sentences: Sentences, constraints: list[TagConstraint], cache: BatchCache
     ) -> Emissions:
         """With the graphs of its sources, of which a draft depends on the constraints."""
-        key = (self, sentences.key, sentences.boundaries.tobytes(), sentences.patterns.tobytes(), *constraints)
+        key: Any = (self, sentences.key, sentences.boundaries.tobytes(), sentences.patterns.tobytes(), *constraints)
         return cache.get(
             key, lambda: self.emissions(sentences, self._nodes(table, sentences, constraints, cache), cache)
         )

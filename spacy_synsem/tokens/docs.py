@@ -114,7 +114,7 @@ class _Columns:
 
     def write(self, doc: Doc, first: int, after: int) -> None:
         if not self._ids:
-            is_used = self._rows.any(0).tolist()
+            is_used: Any = self._rows.any(0).tolist()
             is_used[HEAD], is_used[LEMMA] = is_used[DEP], is_used[LEMMA] or is_used[POS] or is_used[TAG]
             used = [own for own in range(len(ATTRIBUTES)) if is_used[own] and own not in self._left_out]
             self._ids, self._values = [_IDS[own] for own in used], self._rows.take(used, 1).view(np.uint64)

@@ -36,7 +36,7 @@ def tag_patterns(table: TokenTable, sentences: Sentences) -> tuple[np.ndarray, l
     if not len(tagged):
         return sentences.patterns, table.tag_constraints
     _, firsts, numbers = np.unique(xpos[tagged] * 31 + upos[tagged], return_index=True, return_inverse=True)
-    given = [TagConstraint(*map(label_of, pair)) for pair in table.rows[tagged[firsts], POS : TAG + 1].tolist()]
+    given = [TagConstraint(label_of(u), label_of(x)) for u, x in table.rows[tagged[firsts], POS : TAG + 1].tolist()]
     by_token = table.rows[:, TAG_CONSTRAINT].copy()
     by_token[tagged] = len(table.tag_constraints) + numbers
     return by_token[sentences.tokens], table.tag_constraints + given
