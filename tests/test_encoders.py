@@ -11,7 +11,8 @@ import torch
 from spacy_synsem.language.stages import BatchCache
 from spacy_synsem.nn.encoders import PositionAttention
 from spacy_synsem.nn.tables import WordList
-from spacy_synsem.nn.transformer import has_bf16, windows
+from spacy_synsem.nn.layers import has_bf16
+from spacy_synsem.nn.transformer import windows
 from spacy_synsem.search.ngrams import WORD_LENGTHS, NgramIndex, word_features, word_grades
 from spacy_synsem.text.folding import code_points, fold
 

@@ -118,7 +118,7 @@ def test_training_scores_the_states_that_decoding_meets(history, subtrees):
     search._step = lead
     assert listed(search.run(parser.sentences(), ALLOWED)) == listed(found)
     losses = parser.network.action_losses(parser.vectors, parser.lengths, trace)
-    assert losses[0].tolist() == pytest.approx(stepwise, rel=1e-3, abs=1e-3) and trace.level_sizes
+    assert losses[0, : len(stepwise)].tolist() == pytest.approx(stepwise, rel=1e-3, abs=1e-3) and trace.level_sizes
 
 
 def test_a_batch_has_the_losses_of_its_sentences():

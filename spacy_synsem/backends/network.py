@@ -30,6 +30,7 @@ class Network(Shim):
     """
 
     learn_rate_scale = 1.0
+    trains_in_bf16 = True  # where the device has it
 
     def __init__(self, module_name: str, **settings: Any) -> None:
         super().__init__(None)
@@ -92,8 +93,9 @@ class Network(Shim):
         backend, module = _needs_torch("torch_runner"), self._module()
         if module.training != is_train:
             module.train(is_train)
-        with backend.torch.set_grad_enabled(is_train):
+        with backend.torch.set_grad_enabled(is_train), backend.mixed_precision(module, self.trains_in_bf16):
             output = getattr(module, inputs[0])(*backend.to_tensors(inputs[1:], module))
+        output = output.float()
         return output, output.backward
 
     def finish_update(self, optimizer: Optimizer) -> None:

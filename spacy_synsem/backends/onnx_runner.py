@@ -47,7 +47,8 @@ class OnnxRunner:
             options = onnxruntime.SessionOptions()
             # With no threads of its own, a session survives a fork and stays within the cores that the host allows.
             options.intra_op_num_threads = options.inter_op_num_threads = 1
-            options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+            # An arena would never shrink, and a memory plan is kept for each shape: only the step has few of those.
+            options.enable_cpu_mem_arena, options.enable_mem_pattern = False, method == "step"
             options.log_severity_level = 3
             graph, names = self._graphs[method]
             arrays = [np.ascontiguousarray(self._weights[name], np.float32) for name in names]

@@ -9,6 +9,7 @@ import torch
 from thinc.api import Optimizer
 from torch import Tensor, nn
 
+from ..nn.layers import has_bf16
 from ..nn.tables import NgramTable
 
 _IMPORTING_PROCESS = os.getpid()
@@ -57,6 +58,11 @@ class Stepper:
             )
             optimizer.step()
             optimizer.zero_grad()
+
+
+def mixed_precision(module: nn.Module, is_wanted: bool) -> torch.autocast:
+    device = next(module.parameters()).device
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_wanted and has_bf16(device))
 
 
 def to_tensors(arguments: Sequence[Any], module: nn.Module) -> list[Any]:

@@ -21,6 +21,8 @@ class TransformerNetwork(Network):
     With adapters, the weights under them can be left out. Loading then fetches those by name, and checks them.
     """
 
+    trains_in_bf16 = False  # its module decides
+
     def __init__(self, name: str, *, lora_rank: int, frozen_layers: int, **settings: Any) -> None:
         super().__init__("transformer.PieceEncoder", **settings)
         self.name, self.lora_rank, self.frozen_layers = name, lora_rank, frozen_layers
@@ -71,7 +73,8 @@ class TransformerNetwork(Network):
         import torch
 
         from ..nn import lora
-        from ..nn.transformer import PieceEncoder, has_bf16
+        from ..nn.layers import has_bf16
+        from ..nn.transformer import PieceEncoder
 
         adapters = {name.removeprefix(_PREFIX): torch.tensor(own) for name, own in weights.items() if _ADAPTER in name}
         if not for_training:

@@ -1,6 +1,7 @@
 """The graphs of SynSemGCN, from facts laid over a batch of sentences."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -52,27 +53,21 @@ def nodes_of_words(
 
 def nodes_of_facts(sentences: Sentences, placed: Iterable[tuple[Facts, int, int]]) -> np.ndarray:
     """The node table of facts, each given with the offsets at which its text starts and ends."""
-    spans: list[tuple[int, int, int, int]] = []
+    spans: list[int] = []  # flat: start, end, and the head's offset or the label's bit
+    groups: list[tuple[int, int, int, int]] = []  # the column, how many spans, and their text's start and end
     for facts, first, last in placed:
-        size = last - first
-        spans += [
-            (
-                HEAD,
-                first + max(start, 0),
-                first + min(end, size),
-                first + head if head != start and 0 <= head < size else -1,
-            )
-            for start, end, head in facts.arcs
-        ]
+        spans += chain.from_iterable(facts.arcs)
+        groups.append((HEAD, len(facts.arcs), first, last))
         for kind, bits in _BITS.items():
-            column = GRAPHS[kind][0][1]
-            spans += [
-                (column, first + max(start, 0), first + min(end, size), bits.get(label, 0))
-                for start, end, label in getattr(facts, kind)
-            ]
-    columns, starts, ends, values = np.array(spans, np.int64).reshape(-1, 4).T
-    starts, ends = sentences.offsets.searchsorted(starts), sentences.offsets.searchsorted(ends)
-    values = np.where((columns == HEAD) & (values >= 0), sentences.offsets.searchsorted(values), values)
+            own = getattr(facts, kind)
+            spans += chain.from_iterable([(start, end, bits.get(label, 0)) for start, end, label in own])
+            groups.append((GRAPHS[kind][0][1], len(own), first, last))
+    by_group = np.array(groups, np.int64).reshape(-1, 4)
+    columns, _, firsts, lasts = by_group.repeat(by_group[:, 1], 0).T
+    starts, ends, values = np.array(spans, np.int64).reshape(-1, 3).T
+    has_head, position = (values != starts) & (values >= 0) & (firsts + values < lasts), sentences.offsets.searchsorted
+    values = np.where(columns == HEAD, np.where(has_head, position(firsts + values), -1), values)
+    starts, ends = position(firsts + starts.clip(0)), position(np.minimum(firsts + ends, lasts))
     nodes = empty_nodes(len(sentences.offsets))
     _cover(nodes, np.column_stack([columns, starts, ends, values]))
     return nodes

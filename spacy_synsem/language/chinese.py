@@ -9,7 +9,7 @@ from typing import Any
 from spacy.lang.zh import Chinese
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, validate_examples
 from spacy.util import registry
 from thinc.api import Optimizer
 
@@ -76,13 +76,27 @@ class SynsemChinese(Chinese):
 
     def update(self, examples: Iterable[Example], _: Any = None, *, sgd: Any = None, **settings: Any) -> Any:  # type: ignore[override]
         # spaCy steps each component straight after its update, which is before the encoder has its gradients.
-        losses = super().update(examples, _, sgd=False, **settings)  # type: ignore[arg-type]
+        if all(
+            _has(own, "works_on_tables") or _has(own, "is_passive") for _, own in self.pipeline
+        ) and not settings.get("annotates"):
+            losses = self._update_ours(list(examples), settings.get("losses"), settings.get("exclude", ()))
+        else:
+            losses = super().update(examples, _, sgd=False, **settings)  # type: ignore[arg-type]
         if sgd is None:
             sgd = self._optimizer = self._optimizer or self.create_optimizer()  # type: ignore[has-type]
         for name, component in self.pipeline if sgd is not False else ():
             has_model = getattr(component, "model", None) not in (True, False, None)
             if name not in settings.get("exclude", ()) and _has(component, "is_trainable") and has_model:
                 component.finish_update(sgd)  # type: ignore[attr-defined]
+        return losses
+
+    def _update_ours(self, examples: list[Example], losses: Any, exclude: Iterable[str]) -> dict[str, float]:
+        """Without spaCy's copy of every predicted Doc, which our components never read."""
+        validate_examples(examples, "Language.update")
+        losses = {} if losses is None else losses
+        for name, component in self.pipeline:
+            if name not in exclude and hasattr(component, "update"):
+                component.update(examples, losses=losses)
         return losses
 
     def evaluate(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:

@@ -34,7 +34,7 @@ class AtomTokenizer:
         return vars(self) | {"made": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__ = state | {"made": WeakSet()}
+        vars(self).update(state | {"made": WeakSet()})
 
     def __call__(self, text: str) -> Doc:
         """The pipeline's words without annotation, as matchers' patterns need. Before training, the atoms."""
@@ -42,7 +42,7 @@ class AtomTokenizer:
         return doc
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000, **_: Any) -> Iterator[Doc]:
-        for table, _ in self._stage(self._segmenters()).tables(map(Text, texts), batch_size):
+        for table, _items in self._stage(self._segmenters()).tables(map(Text, texts), batch_size):
             table.rows[:, :START] = table.rows[:, FLAGS] = 0
             bare = TokenTable(table.text, table.text_starts, table.codes, table.rows, is_segmented=table.is_segmented)
             for doc in write_docs(bare, self.vocab):

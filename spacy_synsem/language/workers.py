@@ -29,8 +29,8 @@ def pipe_in_workers(nlp: Any, items: Iterable[Item], count: int, settings: dict[
     workers = set[Any]()
     try:
         for batch in batches(items, settings["batch_size"], 2 * CHARACTERS_AT_ONCE):
-            contexts = [item.context if type(item) is Text else item._context for item in batch]
-            texts = [item.text if type(item) is Text else item.to_bytes() for item in batch]
+            contexts = [item.context if isinstance(item, Text) else item._context for item in batch]
+            texts = [item.text if isinstance(item, Text) else item.to_bytes() for item in batch]
             others = multiprocessing.active_children()
             running.append((executor.submit(_analyse, texts), contexts))
             workers |= set(multiprocessing.active_children()).difference(others)

@@ -76,6 +76,14 @@ def length_mask(lengths: Tensor, width: int) -> Tensor:
     return torch.arange(width, device=lengths.device) < lengths[:, None]
 
 
+def has_bf16(device: torch.device) -> bool:
+    """Elsewhere bf16 is emulated, and many times slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
 def _lstm(input_width: int, units: int) -> nn.LSTM:
     lstm = nn.LSTM(input_width, units, batch_first=True)
     for name, parameter in lstm.named_parameters():

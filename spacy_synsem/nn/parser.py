@@ -126,7 +126,7 @@ class ParserNetwork(nn.Module):
         (inside,) = length_mask(lengths, vectors.shape[1]).flatten().nonzero(as_tuple=True)
         table = self.actions(torch.arange(2 + self.system.action_count, device=vectors.device))
         tags, after_action = table[:, : self.widths[0] + self.widths[2]].split(self.widths[1:], 1)
-        first, last, ahead = self.characters(take(self.dropout(vectors).flatten(0, 1), inside)).split(self.widths, 1)
+        first, last, ahead = take(self.characters(self.dropout(vectors)).flatten(0, 1), inside).split(self.widths, 1)
         first, last, ahead = (
             torch.cat([own, end[-1:]]) for own, end in ((first, tags), (last, tags), (ahead, after_action))
         )

@@ -41,8 +41,11 @@ class SubtreeLSTM(nn.Module):
 
     def forward(self, words: Tensor, is_leaf: Tensor, reductions: Tensor, level_sizes: Sequence[int]) -> Tensor:
         """The state of every node of a `Trace`, built a tree level at a time."""
-        cells = self.from_word(words) * is_leaf[:, None]
-        states = cells.tanh()
+        cells = self.from_word(words).float() * is_leaf[:, None]
+        with torch.autocast(words.device.type, enabled=False):  # the levels are too small to gain by bf16
+            return self._compose_levels(cells.tanh(), cells, reductions, level_sizes)
+
+    def _compose_levels(self, states: Tensor, cells: Tensor, reductions: Tensor, level_sizes: Sequence[int]) -> Tensor:
         # Each node feeds one reduction at most. Working on those nodes alone keeps each level's backward pass small.
         used, slots = reductions[:, :3].unique(return_inverse=True)
         pool = torch.stack([states.index_select(0, used), cells.index_select(0, used)])

@@ -8,15 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from .layers import has_bf16
+
 _MOST_SHARED = 0.1  # of a corpus's characters, the share that may have the piece of a commoner one
-
-
-def has_bf16(device: torch.device) -> bool:
-    """Elsewhere bf16 is emulated, and many times slower than fp32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = torch.cpu.get_capabilities()
-    return device.type == "cpu" and bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 def windows(length: int, size: int) -> list[tuple[range, range]]:

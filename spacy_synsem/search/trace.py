@@ -7,6 +7,8 @@ import numpy as np
 from . import transitions as t
 from .sentences import Analysis
 
+_STEPS_ROUNDED_TO = 8  # PyTorch prepares its kernels anew for each shape
+
 
 class Trace(NamedTuple):
     """Arrays are (sentences, steps, ...), for the state before each action. A *node* is a flat index into them."""
@@ -25,7 +27,7 @@ class Trace(NamedTuple):
     def of(cls, system: t.TransitionSystem, bounds: np.ndarray, gold: Analysis) -> "Trace":
         (_, table, finals), legal = t.follow_oracle(system, bounds, gold)
         firsts = 2 * bounds[:-1, None]
-        steps = firsts + np.arange((finals[:, None] - firsts).max())
+        steps = firsts + np.arange(-((firsts[:, 0] - finals).min() // _STEPS_ROUNDED_TO) * _STEPS_ROUNDED_TO)
         inside = steps < finals[:, None]
         rows = np.where(inside, steps, firsts)
         states, to_node = table[rows], np.arange(len(rows))[:, None] * rows.shape[1] - firsts
