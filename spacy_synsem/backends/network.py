@@ -30,7 +30,7 @@ class Network(Shim):
     """
 
     learn_rate_scale = 1.0
-    trains_in_bf16 = True  # where the device has it
+    trains_in_bf16 = True  # where the processor has it
 
     def __init__(self, module_name: str, **settings: Any) -> None:
         super().__init__(None)
@@ -40,12 +40,17 @@ class Network(Shim):
         self.is_compiled = True  # to ONNX; the encoder decides for its listeners
         self._saved: Saved | None = None
         self._stepper: Any = None
-        self.is_on_gpu = get_current_ops().device_type == "gpu"
+        # Chosen now, since the module may be built later, or in a thread that has other ops.
+        self.device = _needs_torch("torch_runner").gpu_name() if get_current_ops().device_type == "gpu" else "cpu"
         self._by_structure: dict[Hashable, Any] = {}
         self._by_weights: dict[Hashable, Any] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_by_structure": {}, "_by_weights": {}}
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.device != "cpu"
 
     @property
     def is_built(self) -> bool:
@@ -100,14 +105,16 @@ class Network(Shim):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._model is not None and any(parameter.grad is not None for parameter in self._model.parameters()):
-            self._stepper = self._stepper or _needs_torch("torch_runner").Stepper(self._model, self.learn_rate_scale)
+            if self._stepper is None:
+                self._stepper = _needs_torch("torch_runner").Stepper(self._model, self.learn_rate_scale, optimizer)
             self._stepper.step(optimizer)
             self._by_weights = {}
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        self.is_on_gpu, self._by_weights = device_type == "gpu", {}
+        self.device = _needs_torch("torch_runner").gpu_name(device_id) if device_type == "gpu" else "cpu"
+        self._stepper, self._by_weights = None, {}  # the optimizer's state would stay behind
         if self._model is not None:
-            self._model.to(f"cuda:{device_id}" if self.is_on_gpu else "cpu")
+            self._on_device(self._model)
 
     def to_bytes(self) -> bytes:
         if not self.is_built:
@@ -147,9 +154,7 @@ class Network(Shim):
         return module.eval()
 
     def _on_device(self, module: Any) -> Any:
-        from thinc.api import get_torch_default_device
-
-        return module.to(get_torch_default_device()) if self.is_on_gpu else module
+        return module.to(self.device)
 
     def _graphs(self) -> dict[str, Any]:
         own, key = self._built(), repr((self.module_name, self.settings, sorted(self.sizes.items())))

@@ -37,16 +37,23 @@ class Stepper:
     """PyTorch's optimizers, at the settings of thinc's.
 
     Thinc's own has one learning rate for all layers, cannot take sparse gradients, and is slow on large networks.
+    Weight decay leaves out the tables, whose rows step only when used. With `L2_is_weight_decay = false`, L2 is a term
+    of the loss instead, and covers every parameter.
     """
 
-    def __init__(self, module: nn.Module, learn_rate_scale: float) -> None:
-        tables = [own.weight for own in module.modules() if isinstance(own, NgramTable)]
+    def __init__(self, module: nn.Module, learn_rate_scale: float, settings: Optimizer) -> None:
+        is_decay = settings.L2_is_weight_decay
+        tables = [own.weight for own in module.modules() if isinstance(own, NgramTable) and own.is_sparse and is_decay]
         self._dense = [p for p in module.parameters() if p.requires_grad and not any(p is table for table in tables)]
         self._optimizers: list[torch.optim.Optimizer] = [torch.optim.SparseAdam(tables)] if tables else []
-        self._optimizers += [torch.optim.AdamW(self._dense, fused=True)] if self._dense else []
+        if self._dense:
+            self._optimizers.append(torch.optim.Adam(self._dense, fused=True, decoupled_weight_decay=is_decay))
         self._scale = learn_rate_scale
 
     def step(self, settings: Optimizer) -> None:
+        for parameter in self._dense:
+            if parameter.grad is not None and parameter.grad.is_sparse:
+                parameter.grad = parameter.grad.to_dense()
         if settings.grad_clip:
             nn.utils.clip_grad_norm_(self._dense, settings.grad_clip)
         for optimizer in self._optimizers:
@@ -61,8 +68,18 @@ class Stepper:
 
 
 def mixed_precision(module: nn.Module, is_wanted: bool) -> torch.autocast:
+    """On a CPU only. Under autocast cuDNN may run an LSTM in fp16, whose gradients would need scaling."""
     device = next(module.parameters()).device
-    return torch.autocast(device.type, torch.bfloat16, enabled=is_wanted and has_bf16(device))
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_wanted and device.type == "cpu" and has_bf16(device))
+
+
+def gpu_name(number: int | None = None) -> str:
+    """PyTorch's name for that GPU, or for the one that thinc has chosen."""
+    if torch.backends.mps.is_available():
+        return "mps"
+    if not torch.cuda.is_available():
+        raise ValueError("PyTorch finds no GPU. Install a build of it for this machine's CUDA: see pytorch.org.")
+    return f"cuda:{torch.cuda.current_device() if number is None else number}"
 
 
 def to_tensors(arguments: Sequence[Any], module: nn.Module) -> list[Any]:

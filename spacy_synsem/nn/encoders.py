@@ -100,8 +100,7 @@ class NgramEncoder(nn.Module):
             if isinstance(table, NgramTable) and table is not self.positions:
                 table.fit(sentences, pretrained)
         if self.attention:
-            self.positions.fit(sentences)
-            self.positions.weight.data += self.characters.weight.data.repeat(1, 4)
+            self.positions.start_from(self.characters)
 
     def encode(self, lengths: Tensor, characters: Tensor, *ngrams: Tensor) -> Tensor:
         """The result is (batch, length, 8 * units). An unknown n-gram is the mean of its characters."""

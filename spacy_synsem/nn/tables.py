@@ -1,7 +1,7 @@
 """Embedding tables keyed by character n-grams, and the word list. `search/ngrams.py` finds their rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from ..search.ngrams import GRADES, WORD_LENGTHS, ngram_keys
 
-VectorLookup = Callable[[str], np.ndarray | None]
+VectorLookup = Mapping[str, np.ndarray]
 
 
 class NgramTable(nn.Module):
@@ -29,15 +29,22 @@ class NgramTable(nn.Module):
         self.weight = nn.Parameter(torch.zeros(1, width))
 
     def fit(self, sentences: Iterable[str], pretrained: VectorLookup | None = None) -> None:
-        counts = self._count(sentences).most_common(self.max_rows)
-        ngrams = [ngram for ngram, count in counts if count >= self.min_count]
+        """Pretrained n-grams get rows too, as far as there is room, though the corpus may lack them."""
+        common = (ngram for ngram, count in self._count(sentences).most_common() if count >= self.min_count)
+        given = (ngram for ngram in pretrained or () if len(ngram) == self.order)
+        ngrams = list(dict.fromkeys([*common, *given]))[: self.max_rows]
         weight = 0.1 * torch.randn(len(ngrams) + 1, self.weight.shape[1])
         for row, ngram in enumerate(ngrams, 1):
-            if pretrained and (vector := pretrained(ngram)) is not None:
+            if pretrained and (vector := pretrained.get(ngram)) is not None:
                 if len(vector) != weight.shape[1]:
                     raise ValueError(f"The vectors are {len(vector)} wide, but the embeddings {weight.shape[1]}.")
                 weight[row] = torch.tensor(vector)
         self._set_rows(torch.cat([torch.tensor([-1]), _keys_of(ngrams, self.order)]), weight)
+
+    def start_from(self, other: "NgramTable") -> None:
+        """Take a narrower table's rows, each repeated to this width, with noise to tell the repeats apart."""
+        weight = other.weight.detach().cpu().repeat(1, self.weight.shape[1] // other.weight.shape[1])
+        self._set_rows(other.keys.cpu(), weight + 0.1 * torch.randn_like(weight))
 
     def extend(self, sentences: Iterable[str]) -> None:
         """Give each new n-gram a row. It starts as a copy of row 0, which stood for it until now."""
@@ -54,8 +61,13 @@ class NgramTable(nn.Module):
         keys, rows = keys.sort()
         self.keys, self.weight = keys.to(self.keys.device), nn.Parameter(weight[rows].to(self.keys.device))
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether its gradient is. Apple's GPU lacks some of the sparse operations."""
+        return not self.weight.is_mps
+
     def forward(self, rows: Tensor) -> Tensor:
-        vectors = nn.functional.embedding(rows, self.weight, sparse=self.training)
+        vectors = nn.functional.embedding(rows, self.weight, sparse=self.training and self.is_sparse)
         rounded = vectors.detach().half().float()
         return vectors + (rounded - vectors.detach()) if self.training else rounded
 

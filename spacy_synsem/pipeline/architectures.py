@@ -143,3 +143,26 @@ def seq2action_decoder(
     widths = (word_width, subtree_width * subtree_features, hidden_width * history)
     network.host.update(widths=widths, selects_heads=head_width > 0, head_weight=head_weight * (head_width > 0))
     return wrap("seq2action_decoder", network)
+
+
+@_recorded("Seq2ActionPaperDecoder")
+def seq2action_paper_decoder(
+    embedding_width: int = 200,
+    subtree_width: int = 200,
+    hidden_width: int = 400,
+    history: bool = True,
+    subtree_features: bool = True,
+    dropout: float = 0.33,
+) -> Model:
+    network = Network(
+        "paper_decoder.PaperDecoder",
+        embedding_width=embedding_width,
+        subtree_width=subtree_width,
+        hidden_width=hidden_width,
+        history=history,
+        subtree_features=subtree_features,
+        dropout=dropout,
+    )
+    widths = (embedding_width * subtree_features, subtree_width * subtree_features, hidden_width * history)
+    network.host.update(widths=widths, words_hold_vectors=True, loss_is_mean=True, selects_heads=False, head_weight=0.0)
+    return wrap("seq2action_paper_decoder", network)

@@ -112,7 +112,7 @@ class Encoder(NetworkComponent):
         self.network.build()
         texts, words = self._texts_and_words(example.reference for example in get_examples())
         module = self.network.edit()
-        module.fit(texts, self._pretrained_vectors().get)
+        module.fit(texts, self._pretrained_vectors())
         self._list_words(module, words)
 
     def add_ngrams(self, docs: Iterable[Doc]) -> None:
@@ -143,7 +143,8 @@ class Encoder(NetworkComponent):
         vectors, strings, fold = self.vocab.vectors, self.vocab.strings, self.folding
         table = NumpyOps().asarray(vectors.data)
         # Reversed, so that of two keys that fold alike the earlier, commoner one wins.
-        return {fold(strings[key]): table[row] for key, row in reversed(vectors.key2row.items()) if key in strings}
+        found = {fold(strings[key]): table[row] for key, row in reversed(vectors.key2row.items()) if key in strings}
+        return dict(reversed(found.items()))
 
     def update(
         self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Optimizer | None = None, losses: Any = None

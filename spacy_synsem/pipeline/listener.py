@@ -85,9 +85,9 @@ class Listener(Linked, OnTables, NetworkComponent):
         batch = self.encoder.training_batch(examples if isinstance(examples, list) else list(examples))
         if len(batch.sentences) and (inputs := self.training_inputs(batch)):
             loss, backprop = self.model.begin_update(("loss", *inputs))
-            characters = len(batch.sentences.codes)
-            backprop(loss.new_tensor(1 / characters))
-            losses[self.name] += loss.item() / characters
+            count = 1 if self.network.host.get("loss_is_mean") else len(batch.sentences.codes)
+            backprop(loss.new_tensor(1 / count))
+            losses[self.name] += loss.item() / count
         if sgd is not None:
             self.finish_update(sgd)
         return losses

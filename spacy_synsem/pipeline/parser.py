@@ -51,6 +51,12 @@ class Parser(Segmenter):
     def system(self) -> TransitionSystem:
         return TransitionSystem(self.network.sizes["tag_count"], self.network.sizes["relation_count"])
 
+    @property
+    def widths(self) -> Widths:
+        """The paper's decoder puts the encoder's vector itself into a word, beside the tag."""
+        word, subtree, history = self.network.host["widths"]
+        return Widths(word + self.encoder.width * self.network.host.get("words_hold_vectors", 0), subtree, history)
+
     def annotate(self, table: TokenTable, cache: BatchCache) -> TokenTable:
         sentences, constraints = self.read(table)
         if len(sentences.matches):
@@ -77,7 +83,7 @@ class Parser(Segmenter):
             yield group, weights / np.maximum(weights.cumsum(2)[..., -1:], 1e-30)
 
     def _search(self, sentences: Sentences, cache: BatchCache) -> GreedySearch:
-        runner, widths = self.runner, Widths(*self.network.host["widths"])
+        runner, widths = self.runner, self.widths
         word = widths.word
         rows, weight = np.arange(2 + self.system.action_count), self.network.host["head_weight"]
         actions = self.network.derived("actions", lambda: runner.run("actions", rows))

@@ -22,7 +22,7 @@ class Widths(NamedTuple):
     history: int
 
     def inputs(self, ahead: int) -> list[int]:
-        """Of the parts of a row that `ParserNetwork.step` takes."""
+        """Of the parts of a row that `Decoder.step` takes."""
         word, subtree, history = self
         return [3 * word + 2 * subtree, ahead, 5 * subtree, *[2 * subtree] * 2, *[history] * 2, subtree and word + 1]
 
@@ -58,7 +58,7 @@ class GreedySearch:
         bind_step: BindStep,
         advice: HeadAdvice,
     ) -> None:
-        """`tables` are `ParserNetwork.characters`, with its row for no character, and `ParserNetwork.actions`."""
+        """`tables` are `Decoder.characters`, with its row for no character, and `Decoder.actions`."""
         self._system, self._widths, self._tables, self._advice = system, widths, tables, advice
         self._states, self._lanes = States.start(bounds), np.zeros(min(_LANES, len(bounds) - 1), np.int64)
         self._memory = np.empty((len(self._states.table) + 1, 2 * (widths.subtree + widths.history)), np.float32)

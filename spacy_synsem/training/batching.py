@@ -9,6 +9,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
 
 from ..corpus.docbin import read_docs
 from ..search.sentences import group_by_length
@@ -16,24 +17,38 @@ from ..tokens.docs import unsegmented
 
 
 def create_reader(
-    path: Path | None, limit: int = 0, drop_final_stop: float = 0.0
+    path: Path | None, limit: int = 0, drop_final_stop: float = 0.0, tags: str = "both", relations: bool = True
 ) -> Callable[[Language], Iterable[Example]]:
     """Examples whose predicted side is not yet segmented, and whose reference keeps its stored facts.
 
     Treebank sentences nearly all end in a stop, and titles and chat do not: `drop_final_stop` is
-    the share of Docs that lose theirs.
+    the share of Docs that lose theirs. `tags` and `relations` say which labels the references keep.
     """
+    if tags not in ("both", "upos", "xpos"):
+        raise ValueError(f"tags is 'both', 'upos' or 'xpos', not {tags!r}.")
 
     @lru_cache(maxsize=1)  # each component's initialization reads the corpus, and so does training
     def read(nlp: Language) -> tuple[Example, ...]:
         if path is None:
             raise ValueError("The corpus has no path. Pass --paths.train and --paths.dev.")
         chance = random.Random(0)
-        docs = islice(read_docs(Path(path), nlp.vocab), limit or None)
+        docs: Iterable[Doc] = islice(read_docs(Path(path), nlp.vocab), limit or None)
+        docs = (_keep_labels(doc, tags, relations) for doc in docs)
         references = (_without_final_stop(doc) if chance.random() < drop_final_stop else doc for doc in docs)
         return tuple(Example(unsegmented(nlp, doc.text), doc) for doc in references)
 
     return read
+
+
+def _keep_labels(doc: Doc, tags: str, relations: bool) -> Doc:
+    for token in doc if tags != "both" or not relations else ():
+        if tags == "upos":
+            token.tag = 0
+        if tags == "xpos":
+            token.pos = 0
+        if not relations and token.dep and token.head != token:
+            token.dep_ = "dep"
+    return doc
 
 
 def _without_final_stop(doc: Doc) -> Doc:
@@ -44,14 +59,16 @@ def _without_final_stop(doc: Doc) -> Doc:
     return shorter
 
 
-def create_batcher(size: int, buffer: int = 4000) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
-    """Batches of like length and about `size` characters with padding, in random order."""
+def create_batcher(
+    size: int, buffer: int = 4000, max_docs: int = 0
+) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
+    """Batches of like length and about `size` characters with padding, or else `max_docs` Docs, in random order."""
 
     def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
         stream = iter(examples)
         while pool := list(islice(stream, buffer)):
             lengths = [_length(example.reference) for example in pool]
-            groups = list(group_by_length(lengths, size))
+            groups = [part for own in group_by_length(lengths, size) for part in minibatch(own, max_docs or len(own))]
             random.shuffle(groups)
             yield from ([pool[index] for index in group] for group in groups)
 
