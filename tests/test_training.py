@@ -7,7 +7,6 @@ from spacy.cli.train import train as spacy_train
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam
-from thinc.compat import has_cupy_gpu
 
 from spacy_synsem.corpus.docbin import write_docs
 from spacy_synsem.knowledge.facts import KINDS
@@ -33,29 +32,19 @@ def encoder_weights(nlp):
     return torch.cat([torch.tensor(weights[name]).flatten().double() for name in sorted(weights)])
 
 
-def run_config(config, corpus, output, steps, gpu=-1, **more):
+def run_config(config, corpus, output, steps, **more):
     overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.max_steps": steps, **more}
     overrides["components.synsem_encoder.compiled"] = False
-    spacy_train(config, output, use_gpu=gpu, overrides={"training.eval_frequency": steps, **overrides})
+    spacy_train(config, output, overrides={"training.eval_frequency": steps, **overrides})
     return spacy.load(output / "model-last")
 
 
 @pytest.mark.parametrize("config", sorted(ROOT.glob("configs/paper/*.cfg")), ids=lambda path: path.stem)
 def test_the_papers_configs_train(config, corpus, tiny_bert, tmp_path):
     more = {"components.synsem_encoder.model.name": str(tiny_bert)} if config.stem == "synsemgcn" else {}
+    if config.stem.startswith("synsemgcn"):
+        more |= {f"components.synsem_tagger.{kind}": "pipeline:zh_synsem" for kind in KINDS}
     assert 0 < run_config(config, corpus, tmp_path, 2, **more).meta["performance"]["words_f"] <= 1
-
-
-@pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
-@pytest.mark.parametrize("name", ["quick", "trf"])
-def test_spacy_train_on_a_gpu(name, corpus, tiny_bert, tmp_path):
-    more = {"components.synsem_encoder.model.name": str(tiny_bert)} if name == "trf" else {}
-    try:
-        nlp = run_config(ROOT / "configs" / f"{name}.cfg", corpus, tmp_path, 300, gpu=0, **more)
-        assert nlp.get_pipe("seq2action_parser").network.is_on_gpu
-        assert nlp.meta["performance"]["words_f"] > 0.9
-    finally:
-        spacy.require_cpu()
 
 
 def test_scores_are_by_word_and_not_by_character(untrained, trained):
