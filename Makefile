@@ -4,13 +4,18 @@ PIP := $(BIN)/python -m pip install --quiet
 TORCH := torch==2.13.0
 SOURCES := .venv/.made pyproject.toml $(wildcard models/*/meta.json)
 
-.PHONY: demo test lint
+.PHONY: demo test test-gpu lint
 
 demo: .venv/.base
 	echo "工程师王明昨天在武汉市签署了协议。" | $(BIN)/synsem parse
 
 test: .venv/.test
 	$(BIN)/python -m pytest
+
+# In the active environment, since .venv has PyTorch's CPU build. See docs/training.md.
+test-gpu:
+	$(PYTHON) -c "import spacy; spacy.require_gpu(0)"
+	$(PYTHON) -m pytest --capture=no tests/test_gpu.py
 
 lint: .venv/.test
 	$(BIN)/ruff check .

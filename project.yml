@@ -23,14 +23,13 @@ vars:
     drop_stop: 0.1
     markup: 0.02
     seed: 0
-  # The papers' tables. For their own settings, use configs/paper/synsemgcn.cfg and seq2action.cfg.
+  # The papers' experiments. See docs/papers.md.
   paper:
-    tagger_config: configs/paper/synsemgcn_small.cfg
-    parser_config: configs/paper/seq2action_small.cfg
-    train: drafted.spacy
-    dev: dev.spacy
-    test: test.spacy
-    seeds: "0"
+    # The outside pipeline that gives the tagger's graphs, and cuts the raw text into words for word2vec.
+    toolkit: zh_core_web_md
+    seeds: 0 1 2
+    jobs: 2
+    page: docs/accuracy.md
 
 # The data files are listed in assets/files.tsv. Each workflow fetches those that it needs.
 
@@ -50,7 +49,7 @@ workflows:
     - student-corpus
     - train-small
     - package-small
-  paper: [fetch, convert, entities, draft, train-quick, paper-tables]
+  paper: [fetch, fetch-raw, convert, paper-corpus, paper-vectors, paper-tables]
 
 commands:
   - name: fetch
@@ -185,14 +184,34 @@ commands:
     deps: ["${vars.work}/labels", "${vars.work}/drafted.spacy", "${vars.work}/quick/model-last"]
     outputs: ["${vars.work}/student.spacy"]
 
-  - name: paper-tables
-    help: Run both papers' ablations, and write paper/tables.md; goes on after an interruption
+  - name: paper-corpus
+    help: Simplify the training split's script, and store the outside toolkit's graphs in it
     script:
       - >-
-        python -m scripts.paper_tables "${vars.work}" --train "${vars.paper.train}" --dev "${vars.paper.dev}"
-        --test "${vars.paper.test}" --tagger-config "${vars.paper.tagger_config}"
-        --parser-config "${vars.paper.parser_config}" --source "pipeline:${vars.work}/quick/model-last"
-        --seeds ${vars.paper.seeds} --gpu-id ${vars.gpu} --set ${vars.overrides}
+        python -m scripts.paper.corpus "${vars.work}/trees/train.spacy" "${vars.work}/paper/train.spacy"
+        --source "pipeline:${vars.paper.toolkit}"
+    deps: ["${vars.work}/trees/train.spacy"]
+    outputs: ["${vars.work}/paper/train.spacy"]
+
+  - name: paper-vectors
+    help: Train word2vec on the raw text, for Seq2Action at full size and narrowed
+    script:
+      - >-
+        python -m scripts.paper.vectors "${vars.downloads}/raw" "${vars.work}/paper/vectors"
+        --segmenter "${vars.paper.toolkit}" --widths 200 64
+        --held-out "${vars.work}/trees/dev.spacy" "${vars.work}/trees/test.spacy" ${vars.held_out}
+    deps: ["${vars.downloads}/raw", "${vars.work}/trees/dev.spacy", "${vars.work}/trees/test.spacy"]
+    outputs: ["${vars.work}/paper/vectors"]
+
+  - name: paper-tables
+    help: Run both papers' experiments, and write their tables into the docs; skips the runs that are finished
+    script:
+      - >-
+        python -m scripts.paper.tables "${vars.work}/paper/runs" "${vars.paper.page}"
+        --train "${vars.work}/paper/train.spacy" --dev "${vars.work}/trees/dev.spacy"
+        --test "${vars.work}/trees/test.spacy" --vectors "${vars.work}/paper/vectors"
+        --source "pipeline:${vars.paper.toolkit}" --transformer "${vars.transformer}"
+        --seeds ${vars.paper.seeds} --jobs ${vars.paper.jobs} --gpu-id ${vars.gpu} --set ${vars.overrides}
 
   - name: ship
     help: Replace models/zh_synsem with the output of package-small

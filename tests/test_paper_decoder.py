@@ -55,6 +55,9 @@ def losses_by_the_equations(decoder, vectors, trace):
         return item[3] or (cell.tanh(), cell)
 
     for action, legal in zip(trace.actions[0].tolist(), trace.legal[0], strict=True):
+        if action < 0:  # padding
+            losses.append(0)
+            continue
         top = [None, None, None, *stack][-3:]
         features = [word(item) if item else torch.zeros(decoder.widths[0]) for item in top]
         features += [subtree(item)[0] if item else torch.zeros(5) for item in top] if trees else []
@@ -94,7 +97,8 @@ def test_the_loss_is_a_mean_over_each_sentences_actions():
     decoder, vectors = random_decoder(), torch.randn(2, LENGTH, 8)
     short = Analysis(*map(np.array, ([0], [1], [0], [0])))
     means = [
-        np.mean(losses_by_the_equations(decoder, own[:length], Trace.of(SYSTEM, np.array([0, length]), tree)))
+        sum(losses_by_the_equations(decoder, own[:length], Trace.of(SYSTEM, np.array([0, length]), tree)))
+        / (length + len(tree.starts) - 1)
         for own, length, tree in zip(vectors, (LENGTH, 2), (TREE, short), strict=True)
     ]
     both = Analysis(*(np.append(own, last) for own, last in zip(TREE, (LENGTH, 1, 4, 0), strict=True)))

@@ -39,6 +39,7 @@ def run(tmp_path, tiny_bert):
     project = srsly.read_yaml(ROOT / "project.yml")
     quickly = "--training.max_steps 2 --training.eval_frequency 2 --components.synsem_encoder.compiled false"
     project["vars"].update(transformer=str(tiny_bert), overrides=quickly)
+    project["vars"]["paper"].update(toolkit="zh_synsem", seeds="0", jobs=1)
     srsly.write_yaml(tmp_path / "project.yml", project)
 
     def run(workflow):
@@ -73,8 +74,13 @@ def test_a_wrong_checksum_stops_the_run(run, tmp_path):
     assert result.returncode and "its MD5 is not" in result.stderr and not (tmp_path / "work").exists()
 
 
-def test_the_papers_tables(run, tmp_path):
+def test_the_papers_tables_are_written_and_finished_runs_are_kept(run, tmp_path):
+    (page := tmp_path / "docs" / "accuracy.md").parent.mkdir()
+    shutil.copy(ROOT / "docs" / "accuracy.md", page)
     result = run("paper")
     assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
-    lines = (tmp_path / "work" / "paper" / "tables.md").read_text(encoding="utf-8").splitlines()
-    assert sum(line.count(" to ") == 3 for line in lines) == 6 + 3
+    written = page.read_text(encoding="utf-8")
+    assert written.count(" against ") >= 2 * (1 + 3 + 3) + 3 * 3 and "| 95.83 |" in written
+    assert written.startswith("# Accuracy") and "14 runs to train" in result.stdout
+    again = run("paper-tables")
+    assert "\n0 runs to train" in again.stdout and page.read_text(encoding="utf-8") == written

@@ -1,0 +1,1 @@
+"""The experiments of both papers: `spacy project run paper`."""
