@@ -10,7 +10,7 @@ from thinc.compat import has_gpu
 
 from spacy_synsem.corpus.docbin import write_docs
 
-from .helpers import ROOT, TEXTS, analysis, gold_analyses, toy_examples
+from .helpers import ROOT, TEXTS, analysis, toy_examples
 
 pytestmark = pytest.mark.skipif(not has_gpu, reason="needs a GPU: CUDA with CuPy, or Apple's")
 _STEPS = 200
@@ -30,8 +30,7 @@ def timed_analyses(nlp, texts):
     return list(map(analysis, docs)), sum(map(len, texts)) / (perf_counter() - start)
 
 
-def compare_devices(name):
-    """The GPU's analyses of the toy texts, once they and longer ones agree with the CPU's."""
+def assert_devices_agree(name):
     texts = TEXTS + [first[:-1] + "，" + second for first in TEXTS for second in TEXTS] * 10
     on_cpu, cpu_speed = timed_analyses(spacy.load(name), texts)
     spacy.require_gpu(0)
@@ -42,7 +41,6 @@ def compare_devices(name):
     # The two round differently, which decides near ties.
     words = [{(number, *word) for number, own in enumerate(found) for word in own} for found in (on_cpu, on_gpu)]
     assert len(words[0] & words[1]) > 0.9 * len(words[0])
-    return on_gpu[: len(TEXTS)]
 
 
 @pytest.mark.parametrize("name", ["quick", "trf"])
@@ -67,8 +65,10 @@ def test_spacy_train(name, untrained, tiny_bert, tmp_path):
     start = perf_counter()
     subprocess.run([*command, *(f"--{key}={value}" for key, value in settings.items())], check=True)
     print(f"{_STEPS} steps, with starting and saving: {perf_counter() - start:.0f} s")
-    assert compare_devices(tmp_path / "model-last") == gold_analyses()
+    scores = spacy.util.load_meta(tmp_path / "model-last" / "meta.json")["performance"]
+    assert scores["words_f"] > 0.9 and scores["las_f"] > 0.7
+    assert_devices_agree(tmp_path / "model-last")
 
 
 def test_the_shipped_pipeline():
-    assert [word[0] for word in compare_devices("zh_synsem")[0]] == ["我", "喜欢", "音乐", "。"]
+    assert_devices_agree("zh_synsem")

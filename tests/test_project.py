@@ -83,4 +83,5 @@ def test_the_papers_tables_are_written_and_finished_runs_are_kept(run, tmp_path)
     assert written.count(" against ") >= 2 * (1 + 3 + 3) + 3 * 3 and "| 95.83 |" in written
     assert written.startswith("# Accuracy") and "14 runs to train" in result.stdout
     again = run("paper-tables")
-    assert "\n0 runs to train" in again.stdout and page.read_text(encoding="utf-8") == written
+    assert "0 runs to train" in again.stdout and "Training:" not in again.stdout
+    assert page.read_text(encoding="utf-8") == written

@@ -61,8 +61,8 @@ def describe(table: Table, counts: Sequence[np.ndarray], minutes: float) -> Iter
     for number, (row, own) in enumerate(zip(table.rows, counts, strict=True), 1):
         if row.against:
             found = difference(own, counts[row.against - 1])[metrics]
-            published = np.subtract(row.published, table.rows[row.against - 1].published).round(2)
-            for name, (mean, low, high), theirs in zip(table.columns, found, published, strict=True):
+            gains = np.subtract(row.published, table.rows[row.against - 1].published).round(2)
+            for name, (mean, low, high), theirs in zip(table.columns, found, gains, strict=True):
                 figures = f"{mean:+.2f}", f"{low:+.2f} to {high:+.2f}", f"{theirs:+.2f}"
                 yield _line(f"{number} against {row.against}", name, *figures, verdict(theirs, low, high))
 
