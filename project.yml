@@ -132,6 +132,13 @@ commands:
     deps: [assets/cards/trf.md, "${vars.work}/trf/model-last", "${vars.work}/test.spacy"]
     outputs: ["${vars.work}/packages/trf"]
 
+  - name: gazetteer
+    help: Build the small encoder's gazetteer from the open word lists
+    script:
+      - python -m scripts.build_gazetteer "${vars.downloads}/lists" "${vars.work}/gazetteer.tsv"
+    deps: [scripts/build_gazetteer.py, "${vars.downloads}/lists"]
+    outputs: ["${vars.work}/gazetteer.tsv"]
+
   - name: train-small
     help: Train the small pipeline on the teacher's labels and the gold data
     script:

@@ -10,10 +10,10 @@ import torch
 
 from spacy_synsem.language.stages import BatchCache
 from spacy_synsem.nn.encoders import PositionAttention
-from spacy_synsem.nn.tables import WordList
 from spacy_synsem.nn.layers import has_bf16
 from spacy_synsem.nn.transformer import windows
-from spacy_synsem.search.ngrams import WORD_LENGTHS, NgramIndex, word_features, word_grades
+from spacy_synsem.pipeline.encoder_inputs import bigram_inputs
+from spacy_synsem.search.ngrams import GRADES, WORD_LENGTHS, NgramIndex, grade_bits
 from spacy_synsem.text.folding import code_points, fold
 
 from .helpers import SMALL_ENCODER, TEXTS, analysis, build, gold_analyses, module_of, sentences_of, toy_examples, train
@@ -126,25 +126,40 @@ def test_weights_from_a_later_format_are_refused(untrained):
         untrained.get_pipe("synsem_encoder").network.from_bytes(spacy.util.srsly.msgpack_dumps({"format": 99}))
 
 
-def test_the_word_list_against_brute_force():
+def test_the_word_list_and_the_gazetteer_against_brute_force(tmp_path):
     chance = random.Random(0)
     corpus = {tuple("".join(chance.choices("ab", k=chance.randint(1, 7))) for _ in range(4)) for _ in range(40)}
-    words, text = WordList(width=3), "".join(chance.choices("abc", [5, 5, 1], k=40))
+    listed = [("".join(chance.choices("abc", k=chance.randint(1, 7))), kind) for kind in [0, 1, 2] * 40]
+    (tmp_path / "list").write_text("".join(f"{word.upper()}\tkind {kind}\r\n\n" for word, kind in listed))
+    model = SMALL_ENCODER | {"word_list": True, "gazetteer_kinds": 3}
+    encoder = spacy.blank("zh").add_pipe("synsem_encoder", config={"model": model})
+    encoder.initialize(list, gazetteer=tmp_path / "list")
+    words, text = encoder.network.edit().words, "".join(chance.choices("abc", [5, 5, 1], k=40))
     words.extend([*corpus, *corpus])
     for is_training in (False, True):
-        expected = torch.zeros(len(text), 3)
+        expected = torch.zeros(len(text), words.weight.shape[2])
         for start, length in ((s, n) for n in WORD_LENGTHS for s in range(len(text) - n + 1)):
-            word = text[start : start + length]
+            word, first = text[start : start + length], sum(range(WORD_LENGTHS[0], length))
             as_word = sum(own.count(word) for own in corpus)
             as_string = sum("".join(own).startswith(word, at) for own in corpus for at in range(30))
-            if grade := int(word_grades(np.array([[as_word, as_string]]) - int(is_training))[0]):
-                first = sum(range(WORD_LENGTHS[0], length))
-                expected[start : start + length] += words.weight[first : first + length, grade]
+            grade = int(grade_bits(np.array([[as_word, as_string]]) - int(is_training))[0]).bit_length()
+            for column in {grade, *(1 + GRADES + kind for own, kind in listed if own == word)} - {0}:
+                expected[start : start + length] += words.weight[first : first + length, column]
         codes = np.array([code_points(own) for own in (text.ljust(80, "\0"), text * 2)])
-        rows = np.array([NgramIndex(words.keys.numpy()).rows(codes, length) for length in WORD_LENGTHS])
-        features = word_features(word_grades(words.counts.numpy() - int(is_training))[rows])
-        found = words(torch.tensor(features))[0, : len(text)]
-        assert expected.any() and torch.allclose(found, expected, atol=1e-6)
+        features = bigram_inputs(encoder.network, codes, is_training, dropout=0, word_list=True, gazetteer_kinds=3)[2]
+        assert expected.any() and torch.allclose(words(torch.tensor(features))[0, : len(text)], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("甲\t1\n乙 1", "line 2: expected a word"), ("甲\t1\n乙\t2", "line 2: '2' is one")]
+)
+def test_a_bad_gazetteer_is_placed(tmp_path, text, message):
+    (tmp_path / "list").write_text(text, encoding="utf-8")
+    model = SMALL_ENCODER | {"word_list": True, "gazetteer_kinds": 1}
+    with pytest.raises(ValueError, match=message):
+        spacy.blank("zh").add_pipe("synsem_encoder", config={"model": model}).initialize(
+            list, gazetteer=tmp_path / "list"
+        )
 
 
 def test_adapters_alone_are_merged_into_the_base_that_they_were_trained_on(tiny_bert, tmp_path):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from ..search.ngrams import WORD_FEATURES
 from .layers import BiLSTM, Examples, length_mask
 from .tables import NgramTable, VectorLookup, WordList
 
@@ -30,11 +29,12 @@ class BigramEncoder(nn.Module):
         dropout: float,
         lower_units: int,
         word_list: bool,
+        gazetteer_kinds: int,
     ) -> None:
         super().__init__()
         self.characters = NgramTable(order=1, width=character_width, max_rows=20_000)
         self.bigrams = NgramTable(order=2, width=bigram_width, max_rows=bigram_rows)
-        self.words = WordList(width=character_width) if word_list else None
+        self.words = WordList(width=character_width, kinds=gazetteer_kinds) if word_list else None
         input_width = character_width + 2 * bigram_width
         self.norm = nn.LayerNorm(input_width)
         self.lstm = BiLSTM(input_width=input_width, units=units, depth=depth, dropout=dropout, lower_units=lower_units)
@@ -51,7 +51,7 @@ class BigramEncoder(nn.Module):
         return self.lstm(torch.cat([around[:, :-1], own, around[:, 1:]], -1), lengths, self.norm)
 
     def examples(self) -> Examples:
-        words = [(torch.zeros(3, 5, WORD_FEATURES, dtype=torch.uint8), 2)] if self.words else []
+        words = [(torch.zeros(3, 5, self.words.weight[:, 1:, 0].numel(), dtype=torch.uint8), 2)] if self.words else []
         return {"encode": [_LENGTHS, _rows(), _rows(6), *words]}
 
 

@@ -10,6 +10,8 @@ from torch import Tensor, nn
 class ByteDropout(nn.Module):
     """Draws a byte for each value, which is several times quicker than PyTorch's own dropout on a CPU."""
 
+    p = 0.0  # attention reads this rather than calling the layer, and so drops nothing
+
     def __init__(self, rate: float) -> None:
         super().__init__()
         self.dropped = round(256 * rate)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..search.ngrams import GRADES, WORD_LENGTHS, ngram_keys
+from ..search.ngrams import GRADES, PLACES, WORD_LENGTHS, ngram_keys
 
 VectorLookup = Mapping[str, np.ndarray]
 
@@ -82,16 +82,28 @@ class NgramTable(nn.Module):
 
 
 class WordList(nn.Module):
-    """The training corpus's words as features. Bigrams alone remember little of a word of three characters or more."""
+    """The training corpus's words as features. Bigrams alone remember little of a word of three characters or more.
+
+    A gazetteer adds words from outside the corpus, each with a bit for every kind of word that it is listed as.
+    """
 
     keys: Tensor
     counts: Tensor  # as a word, and as a string
 
-    def __init__(self, *, width: int) -> None:
+    def __init__(self, *, width: int, kinds: int = 0) -> None:
         super().__init__()
         self.register_buffer("keys", torch.tensor([-1]))
         self.register_buffer("counts", torch.zeros(1, 2, dtype=torch.int32))
-        self.weight = nn.Parameter(0.02 * torch.randn(sum(WORD_LENGTHS), 1 + GRADES, width))
+        self.weight = nn.Parameter(0.02 * torch.randn(PLACES, 1 + GRADES + kinds, width))
+        if kinds:
+            self.register_buffer("gazetteer_keys", torch.tensor([-1]))
+            self.register_buffer("gazetteer_kinds", torch.zeros(1, dtype=torch.int16))
+
+    def set_gazetteer(self, kinds_by_word: Mapping[str, int]) -> None:
+        by_length = {length: [word for word in kinds_by_word if len(word) == length] for length in WORD_LENGTHS}
+        keys, rows = torch.cat([torch.tensor([-1]), *(_keys_of(own, n) for n, own in by_length.items())]).sort()
+        kinds = torch.tensor([0, *(kinds_by_word[word] for own in by_length.values() for word in own)])
+        self.gazetteer_keys, self.gazetteer_kinds = keys.to(self.keys.device), kinds[rows].short().to(self.keys.device)
 
     def extend(self, sentences: Iterable[Sequence[str]]) -> None:
         """List the new words of these sentences, each given as its words."""
@@ -109,13 +121,12 @@ class WordList(nn.Module):
         self.counts = torch.cat(counts)[rows]
 
     def forward(self, features: Tensor) -> Tensor:
-        """(batch, length, WORD_FEATURES) -> (batch, length, width)."""
+        """(batch, length, features) -> (batch, length, width)."""
         return features.float() @ self.weight[:, 1:].flatten(0, 1)
 
     def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *args: Any) -> None:
-        self.keys, self.counts = (
-            torch.empty_like(state_dict[prefix + name], device=self.keys.device) for name in ("keys", "counts")
-        )
+        for name, buffer in list(self.named_buffers()):
+            setattr(self, name, torch.empty_like(state_dict[prefix + name], device=buffer.device))
         super()._load_from_state_dict(state_dict, prefix, *args)
 
 

@@ -9,6 +9,7 @@ from thinc.api import Model
 
 from ..backends.network import Network, wrap
 from ..backends.transformer import TransformerNetwork
+from ..search.ngrams import MOST_KINDS
 from .encoder_inputs import bigram_inputs, code_inputs, ngram_inputs
 
 
@@ -38,7 +39,10 @@ def bigram_encoder(
     bigram_dropout: float = 0.3,
     lower_units: int = 0,
     word_list: bool = False,
+    gazetteer_kinds: int = 0,
 ) -> Model:
+    if not 0 <= gazetteer_kinds <= MOST_KINDS * word_list:
+        raise ValueError(f"gazetteer_kinds is at most {MOST_KINDS}, and needs word_list.")
     network = Network(
         "encoders.BigramEncoder",
         character_width=character_width,
@@ -49,8 +53,10 @@ def bigram_encoder(
         dropout=dropout,
         lower_units=lower_units,
         word_list=word_list,
+        gazetteer_kinds=gazetteer_kinds,
     )
-    network.host.update(inputs=partial(bigram_inputs, dropout=bigram_dropout, word_list=word_list), width=2 * units)
+    inputs = partial(bigram_inputs, dropout=bigram_dropout, word_list=word_list, gazetteer_kinds=gazetteer_kinds)
+    network.host.update(inputs=inputs, width=2 * units)
     return wrap("bigram_encoder", network)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, NumpyOps, Optimizer
 
+from ..corpus.gazetteer import read_gazetteer
 from ..language.stages import BatchCache
 from ..search.sentences import Group, Sentences
 from ..text.folding import DEFAULT, Folding
@@ -106,14 +108,24 @@ class Encoder(NetworkComponent):
         codes = sentences.codes.take(group.positions) * group.inside
         return [group.lengths.astype(np.int32), *self.network.host["inputs"](self.network, codes, is_training)]
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        gazetteer: Path | None = None,
+    ) -> None:
         if self.is_trained:
             return
+        if bool(gazetteer) != bool(kinds := self.network.settings.get("gazetteer_kinds", 0)):
+            raise ValueError(f"'{self.name}' needs both gazetteer_kinds and a gazetteer file, or neither.")
         self.network.build()
         texts, words = self._texts_and_words(example.reference for example in get_examples())
         module = self.network.edit()
         module.fit(texts, self._pretrained_vectors())
         self._list_words(module, words)
+        if gazetteer:
+            module.words.set_gazetteer(read_gazetteer(Path(gazetteer), kinds, self.folding))
 
     def add_ngrams(self, docs: Iterable[Doc]) -> None:
         """Grow the trained tables by what they lack of these Docs. A transformer has none."""

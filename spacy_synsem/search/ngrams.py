@@ -10,7 +10,8 @@ _SHORTEST = 2
 WORD_LENGTHS = range(_SHORTEST, 7)
 _COUNT_EDGES, _SHARE_EDGES = (2, 4, 16), (0.25, 0.6, 0.9)
 GRADES = (len(_COUNT_EDGES) + 1) * (len(_SHARE_EDGES) + 1)
-WORD_FEATURES = sum(WORD_LENGTHS) * GRADES
+PLACES = sum(WORD_LENGTHS)  # of a character in a word of any length
+MOST_KINDS = 15
 
 
 class NgramIndex:
@@ -63,27 +64,29 @@ def _find(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return keys
 
 
-def word_grades(counts: np.ndarray) -> np.ndarray:
-    """From 1 to GRADES, by how often a string was a word and for what share of its occurrences. 0 is no word."""
+def grade_bits(counts: np.ndarray) -> np.ndarray:
+    """One of GRADES bits, by how often a string was a word and for what share of its occurrences. None if never."""
     as_word, as_string = counts.T
     often = sum(as_word >= edge for edge in _COUNT_EDGES)
     surely = sum(as_word >= np.float32(edge) * as_string.astype(np.float32) for edge in _SHARE_EDGES)
-    return ((1 + often * (len(_SHARE_EDGES) + 1) + surely) * (as_word > 0)).astype(np.uint8)
+    return ((as_word > 0) << often * (len(_SHARE_EDGES) + 1) + surely).astype(np.int32)
 
 
 @jit
-def word_features(grades: np.ndarray) -> np.ndarray:
-    """(word lengths, sentences, length) -> (sentences, length, WORD_FEATURES).
+def word_features(bits: np.ndarray, width: int) -> np.ndarray:
+    """(word lengths, sentences, length) of bit sets -> (sentences, length, PLACES * width).
 
-    A character has a 1 for each listed word over it, by the word's length and grade and its own place in the word.
+    A character has a 1 for each bit of each listed word over it, by the word's length and its own place in the word.
     """
-    lengths, count, length = grades.shape
-    features, first_place = np.zeros((count, length, WORD_FEATURES), np.uint8), 0
+    lengths, count, length = bits.shape
+    features, first_place = np.zeros((count, length, PLACES * width), np.uint8), 0
     for number in range(lengths):
         for row in range(count):
             for start in range(length):
-                grade = grades[number, row, start]
-                for place in range(min(_SHORTEST + number, length - start) if grade else 0):
-                    features[row, start + place, (first_place + place) * GRADES + grade - 1] = 1
+                own, bit = bits[number, row, start], 0
+                while own >> bit:
+                    for place in range(min(_SHORTEST + number, length - start) * (own >> bit & 1)):
+                        features[row, start + place, (first_place + place) * width + bit] = 1
+                    bit += 1
         first_place += _SHORTEST + number
     return features
