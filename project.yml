@@ -35,7 +35,7 @@ vars:
 
 workflows:
   quick: [fetch, convert, entities, draft, train-quick, package-quick]
-  small: [fetch, fetch-raw, convert, entities, draft, train-quick, take-labels, student-corpus, train-small, package-small]
+  small: [fetch, fetch-raw, convert, entities, draft, train-quick, take-labels, student-corpus, gazetteer, train-small, package-small]
   all:
     - fetch
     - fetch-raw
@@ -47,6 +47,7 @@ workflows:
     - package-trf
     - label
     - student-corpus
+    - gazetteer
     - train-small
     - package-small
   paper: [fetch, fetch-raw, convert, paper-corpus, paper-vectors, paper-tables]
@@ -144,8 +145,9 @@ commands:
     script:
       - >-
         python -m spacy train configs/small.cfg -o "${vars.work}/small" --gpu-id ${vars.gpu}
-        --paths.train "${vars.work}/student.spacy" --paths.dev "${vars.work}/dev.spacy" ${vars.overrides}
-    deps: [configs/small.cfg, "${vars.work}/student.spacy", "${vars.work}/dev.spacy"]
+        --paths.train "${vars.work}/student.spacy" --paths.dev "${vars.work}/dev.spacy"
+        --paths.gazetteer "${vars.work}/gazetteer.tsv" ${vars.overrides}
+    deps: [configs/small.cfg, "${vars.work}/gazetteer.tsv", "${vars.work}/student.spacy", "${vars.work}/dev.spacy"]
     outputs: ["${vars.work}/small/model-last"]
 
   - name: package-small
@@ -223,4 +225,9 @@ commands:
   - name: ship
     help: Replace models/zh_synsem with the output of package-small
     script:
-      - python -m scripts.ship_pipeline "${vars.work}/packages/small"
+      - python -m scripts.ship_pipeline "${vars.work}/packages/small" zh_synsem
+
+  - name: ship-trf
+    help: Replace models/zh_synsem_trf with the output of package-trf, less BERT's own weights
+    script:
+      - python -m scripts.ship_pipeline "${vars.work}/packages/trf" zh_synsem_trf

@@ -1,6 +1,7 @@
 """A PyTorch network inside a thinc model. It can be loaded and can predict where PyTorch is not installed."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar
@@ -57,6 +58,11 @@ class Network(Shim):
         return self._saved is not None
 
     @property
+    def files(self) -> dict[str, bytes]:
+        """Whatever else is saved with the weights."""
+        return self._built().files
+
+    @property
     def sizes(self) -> dict[str, Any]:
         return self._built().sizes
 
@@ -68,7 +74,13 @@ class Network(Shim):
     def resize(self, weights: dict[str, np.ndarray], **sizes: Any) -> None:
         """Take these weights, which have other sizes."""
         same = self.sizes | sizes == self.sizes
-        self._replace(Saved(self.sizes | sizes, weights, self._built().graphs if same else {}))
+        self._replace(Saved(self.sizes | sizes, weights, self._built().graphs if same else {}, self.files))
+
+    def round_weights(self, names: Iterable[str]) -> None:
+        """To half precision, which halves their size."""
+        weights, own = self.weights(), self._built()
+        rounded = {name: weights[name].astype(np.float16) for name in names if weights[name].dtype == np.float32}
+        self._replace(replace(own, weights=own.weights | weights | rounded))
 
     def edit(self) -> Any:
         """The PyTorch module, for the caller to change."""

@@ -22,7 +22,7 @@ class Saved:
     weights: dict[str, np.ndarray]
     # By method, an ONNX graph and the weights that it names. It holds none itself, so it cannot fall behind them.
     graphs: dict[str, tuple[bytes, list[str]]] = field(default_factory=dict)
-    files: dict[str, bytes] = field(default_factory=dict)  # a transformer's configuration and tokenizer
+    files: dict[str, bytes] = field(default_factory=dict)  # such as a transformer's tokenizer, or text to rehearse
 
 
 class DamagedError(ValueError):

@@ -34,10 +34,13 @@ class TransformerNetwork(Network):
         self._replace(Saved(sizes, {}, files=_hub().files_of(self.name, base)))
         self._model = self._wrap(base, {}, for_training=True)
 
+    def adapter_names(self) -> list[str]:
+        return [name for name in self.weights() if _ADAPTER in name]
+
     def to_bytes(self) -> bytes:
         if not (self.is_built and self.lora_rank):
             return super().to_bytes()
-        weights = {name: own for name, own in self.weights().items() if _ADAPTER in name}
+        weights = {name: self.weights()[name] for name in self.adapter_names()}
         if self.saves_base:
             weights |= {_PREFIX + name: own.numpy() for name, own in self._base().state_dict().items()}
         return saved.dump(Saved(self.sizes, weights, files=self._built().files))

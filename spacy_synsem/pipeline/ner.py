@@ -103,7 +103,10 @@ class EntityRecognizer(Labeller):
         return [0, *map(label_id, self.cfg["labels"])]
 
     def build(self, examples: list[Example]) -> None:
-        self.cfg["labels"] = sorted({entity.label_ for example in examples for entity in example.reference.ents})
+        self.build_for({entity.label_ for example in examples for entity in example.reference.ents})
+
+    def build_for(self, labels: Iterable[str]) -> None:
+        self.cfg["labels"] = sorted(labels)
         self.build_network(1 + len(self.cfg["labels"]), ["arcs"] if self._has_arcs else [])
 
     def add_labels(self, labels: Mapping[str, str]) -> None:

@@ -17,6 +17,7 @@ from ..knowledge.facts import Facts
 from ..knowledge.stored import store_facts
 from ..sources.registry import Sources
 from ..text.folding import DEFAULT
+from ..tokens import UNSEGMENTED
 from ..tokens.reading import read_words
 from ..tokens.sentences import read_sentences
 
@@ -61,10 +62,18 @@ def split_paragraphs(docs: Iterable[Doc]) -> list[Doc]:
     split = []
     for doc in docs:
         openers = (
-            [0] if doc.user_data or is_annotated(doc, "sents_f") else read_words([doc]).sentence_bounds()[:-1].tolist()
+            [0]
+            if doc.user_data.keys() - {UNSEGMENTED} or is_annotated(doc, "sents_f")
+            else read_words([doc]).sentence_bounds()[:-1].tolist()
         )
-        split += [doc[a:b].as_doc() for a, b in pairwise([*openers, len(doc)])] if len(openers) > 1 else [doc]
+        split += [_part(doc, a, b) for a, b in pairwise([*openers, len(doc)])] if len(openers) > 1 else [doc]
     return split
+
+
+def _part(doc: Doc, start: int, end: int) -> Doc:
+    part = doc[start:end].as_doc()
+    part.user_data.update(doc.user_data)
+    return part
 
 
 def count_characters(docs: Iterable[Doc]) -> int:

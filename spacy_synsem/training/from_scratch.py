@@ -14,10 +14,11 @@ from thinc.api import Config
 from ..corpus.docbin import write_docs
 from ..knowledge.facts import KINDS
 from ..sources.registry import DRAFT, NONE, Sources
+from ..tokens import UNSEGMENTED
 from .annotating import FOLDS, add_drafts, add_facts, count_characters, has_tree, split_paragraphs
 
 DEFAULT_CONFIG = Path(__file__).with_name("small.cfg")
-_TAGGER, _PARSER = "synsem_tagger", "seq2action_parser"
+_TAGGER, _PARSER, _NER = "synsem_tagger", "seq2action_parser", "ner"
 _EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 20, 200, 20_000
 _CHARACTERS_A_STEP = 1400
 _LARGE_CORPUS = 1_000_000  # characters, from which a small network is more likely to learn too little than too much
@@ -47,10 +48,12 @@ def train_pipeline(
     if steps or not (config["training"]["max_steps"] or config["training"]["max_epochs"]):
         _set_steps(config, steps or default_steps(docs))
     trees = sum(map(has_tree, docs))
-    if not trees:
-        if _TAGGER not in config["components"]:
-            raise ValueError("The config has only a parser, and the corpus has no tree.")
-        _remove(config, _PARSER)
+    has_words = any(UNSEGMENTED not in doc.user_data for doc in docs)
+    for name, is_taught in ((_TAGGER, has_words), (_PARSER, trees), (_NER, any(doc.ents for doc in docs))):
+        if not is_taught:
+            _remove(config, name)
+    if len(config["nlp"]["pipeline"]) < 2:
+        raise ValueError("The corpus annotates nothing that the config's components learn.")
     folder.mkdir(parents=True, exist_ok=True)
     if tagger := config["components"].get(_TAGGER):
         drafted = [kind for kind in KINDS if tagger[kind] == DRAFT]
@@ -59,7 +62,8 @@ def train_pipeline(
             tagger.update(dict.fromkeys(drafted, NONE))
         elif drafted:
             drafter = _filled(DEFAULT_CONFIG, {})
-            _remove(drafter, _TAGGER)
+            for name in (_TAGGER, _NER):
+                _remove(drafter, name)
             # Half of the trees, for half of the epochs.
             _set_steps(drafter, max(1, (steps or default_steps([*filter(has_tree, docs)])) // 4), checks=1)
             drafter.to_disk(folder / "draft.cfg", interpolate=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib.metadata import version as installed_version
+from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,9 +21,9 @@ def describe(nlp: Language, name: str, version: str, scores: Mapping[str, float 
         version=version,
         # Left to itself, spaCy would pin the library to one minor version.
         requirements=[f"spacy-synsem{extras}>={installed_version('spacy-synsem')}"],
-        performance={metric: round(float(score), 4) for metric, score in scores.items() if score is not None},
+        performance={metric: round(float(score), 4) for metric, score in scores.items() if isinstance(score, Real)},
     )
-    nlp.config["paths"].update(train=None, dev=None, vectors=None)
+    nlp.config["paths"].update(dict.fromkeys(nlp.config["paths"]))
     nlp.config["training"]["optimizer"]["learn_rate"] = _CONTINUING_RATE
 
 

@@ -1,5 +1,6 @@
 """Text on which fine-tuning goes over what the pipeline knew before."""
 
+import lzma
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,15 +11,23 @@ from spacy.tokens import Doc
 from ..pipeline.encoder import Encoder
 from ..search.ngrams import CODE_POINTS
 
+_FILE = "rehearsal.txt.xz"
 _INVENTED_LENGTH = 30
 
 
+def store_rehearsal(encoder: Encoder, texts: Iterable[str]) -> None:
+    """Save these texts with the pipeline, as the default."""
+    encoder.network.files[_FILE] = lzma.compress("\n".join(texts).encode())
+
+
 def analyse_rehearsal(nlp: Language, encoder: Encoder, texts: Sequence[str], characters: int) -> list[Doc]:
-    """About so many characters, a sentence to a Doc. Without texts, they are invented."""
+    """About so many characters, a sentence to a Doc: of these texts, else of the stored ones, else of invented ones."""
+    if not texts and _FILE in encoder.network.files:
+        texts = lzma.decompress(encoder.network.files[_FILE]).decode().splitlines()
     docs: list[Doc] = []
     source: Iterable[str] = random.sample(texts, len(texts)) if texts else invent_texts(encoder)
     for sentence in (sentence for doc in nlp.pipe(source) for sentence in doc.sents):
-        docs.append(sentence.as_doc())
+        docs.append(sentence.doc if len(sentence) == len(sentence.doc) else sentence.as_doc())
         if (characters := characters - len(sentence.text)) <= 0:
             break
     return docs
