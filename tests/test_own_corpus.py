@@ -1,5 +1,6 @@
 """`synsem train` and `synsem finetune`."""
 
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -117,3 +118,30 @@ def test_another_tag_set_replaces_the_old_one_and_keeps_upos_and_trees(trained_f
     nlp = finetune(str(trained_folder), renamed, TEXTS, epochs=1)
     expected = [[(word, upos, f"new-{xpos}", *arc) for word, upos, xpos, *arc in rows] for rows in gold_analyses()]
     assert [analysis(doc) for doc in nlp.pipe(TEXTS)] == expected
+
+
+ENTITY_FILES = {
+    "by word": "我\tO\n喜欢\tO\n音乐\tB-ART\n。\tO\n\n她\tB-PER\n在\tO\n图书馆\tO\n看\tO\n书\tB-ART\n。\tO\n",
+    "by character": "我 O\n喜 O\n欢 O\n音 B-ART\n乐 E-ART\n。 O\n\n她 S-PER\n在 O\n图 O\n书 O\n馆 O\n看 O\n书 S-ART\n。 O\n",
+}
+
+
+def entities(nlp):
+    return [[(entity.text, entity.label_) for entity in doc.ents] for doc in nlp.pipe(TEXTS[:2])]
+
+
+@pytest.mark.parametrize("layout", ENTITY_FILES)
+def test_an_entity_file_trains_a_recogniser_and_adds_one_to_a_trained_pipeline(trained_folder, tmp_path, layout):
+    (tmp_path / "a.bio").write_text(ENTITY_FILES[layout], encoding="utf-8")
+    docs, expected = (
+        read_corpus([tmp_path / "a.bio"], Vocab(), "iob2"),
+        [[("音乐", "ART")], [("她", "PERSON"), ("书", "ART")]],
+    )
+    new = train_pipeline(docs * 2, docs, tmp_path / "new", steps=80, overrides=TINY)
+    assert entities(new) == expected and ("synsem_tagger" in new.pipe_names) == (layout == "by word")
+    assert entities(finetune(str(tmp_path / "new" / "model-best"), docs, TEXTS[2:], epochs=1)) == expected
+    shutil.copytree(trained_folder, tmp_path / "base")
+    config = tmp_path / "base" / "config.cfg"
+    config.write_text(config.read_text().replace("compiled = true", "compiled = false"))
+    tuned = finetune(str(tmp_path / "base"), docs, TEXTS, epochs=100)
+    assert entities(tuned) == expected and [analysis(doc) for doc in tuned.pipe(TEXTS)] == gold_analyses()

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import islice
 
 from spacy.attrs import POS, TAG
@@ -14,64 +15,84 @@ from tqdm import tqdm
 
 from ..language.loading import load_pipeline
 from ..pipeline.encoder import Encoder
+from ..pipeline.listener import Listener
 from ..pipeline.segmenter import Segmenter
 from ..pipeline.tagger import Tagger
-from ..sources.registry import DRAFT, Sources
-from ..tokens.docs import unsegmented
+from ..sources.registry import DRAFT, NONE, Sources
+from ..tokens import UNSEGMENTED
 from .annotating import add_facts, count_characters, split_paragraphs
 from .batching import create_batcher
 from .completing import complete, reanalyse
+from .entities import complete_entities, labels_of, relabel_places, teach_labels
 from .rehearsal import analyse_rehearsal
 
-_LEARN_RATE = 0.002
-_CHARACTERS_A_STEP = 600
+_LEARN_RATE = 0.001
+_CHARACTERS_A_STEP, _REHEARSED_A_STEP = 600, 1200
 _FEWEST_STEPS = 60
 _MOST_REHEARSED = 300_000  # characters
 
 
 def finetune(base: str, docs: Sequence[Doc], rehearsal: Sequence[str] = (), *, epochs: int, gpu: int = -1) -> Language:
-    """Each step on the corpus is followed by one on the pipeline's own earlier analysis of other text."""
+    """Each step is on a part of the corpus, and on the pipeline's own earlier analysis of other text."""
     fix_random_seed(0)
     nlp, docs = load_pipeline(base, gpu_id=gpu), split_paragraphs(docs)
-    segmenters = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Segmenter)]
-    if not segmenters:
-        raise ValueError(f"The pipeline {base!r} has neither synsem_tagger nor seq2action_parser.")
-    encoder, known = segmenters[0].encoder, segmenters[0].tags
+    if not (listeners := [own for _, own in nlp.pipeline if isinstance(own, Listener)]):
+        raise ValueError(f"The pipeline {base!r} has no synsem_tagger, seq2action_parser or synsem_ner.")
+    segmenters, encoder = [own for own in listeners if isinstance(own, Segmenter)], listeners[0].encoder
+    known = segmenters[0].tags if segmenters else ()
     steps = max(epochs * count_characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS)
-    with nlp.select_pipes(enable=[name for name, pipe in nlp.pipeline if isinstance(pipe, Segmenter | Encoder)]):
-        corpus = complete(nlp, docs, known)
-        old = analyse_rehearsal(nlp, encoder, rehearsal, min(steps * _CHARACTERS_A_STEP // 2, _MOST_REHEARSED))
-        for segmenter in segmenters:
-            if isinstance(segmenter, Tagger):
-                names = segmenter.sources.names.items()
-                sources = {kind: f"pipeline:{base}" if name == DRAFT else name for kind, name in names}
-                add_facts(corpus.docs + old, Sources(**sources))
-            segmenter.add_labels(corpus.tags, corpus.relations)
-        for own in {segmenter.encoder for segmenter in segmenters}:
-            own.add_ngrams(docs)
+    unsegmented_docs = [doc for doc in docs if UNSEGMENTED in doc.user_data]
+    docs = [doc for doc in docs if UNSEGMENTED not in doc.user_data]
+    with _only(nlp, Segmenter):  # a corpus of characters gets the pipeline's words, within its entities
+        docs += nlp.pipe(doc.copy() for doc in unsegmented_docs)
+    with _only(nlp, Listener):
+        corpus, labels = complete(nlp, docs, known), labels_of(docs)
+        old = analyse_rehearsal(nlp, encoder, rehearsal, min(steps * _REHEARSED_A_STEP, _MOST_REHEARSED))
+    relabel_places(old, labels)
+    teach_labels(nlp, complete_entities(docs, corpus.docs, labels), encoder.name)
+    if names := _sources(listeners, base):
+        add_facts(corpus.docs + old, Sources(**names))
+    for segmenter in segmenters:
+        segmenter.add_labels(corpus.tags, corpus.relations)
+    for own in {listener.encoder for listener in listeners}:
+        own.add_ngrams(docs)
+    with _only(nlp, Listener):
         if old and _has_another_tag_set(corpus.docs, {tag.xpos for tag in known}):
             # Rehearsing the old XPOS would give a blend of two tag sets. So learn the new one first, and relabel.
-            _train(nlp, [corpus.docs], steps // 2)
+            _train(nlp, corpus.docs, [], steps // 2)
             for doc, retagged in zip(old, reanalyse(nlp, old, POS), strict=True):
                 doc.from_array([TAG], retagged.to_array([TAG]))
-        _train(nlp, [corpus.docs, old], steps)
+        _train(nlp, corpus.docs, old, steps)
     return nlp
 
 
+def _only(nlp: Language, kind: type) -> AbstractContextManager[object]:
+    return nlp.select_pipes(disable=[name for name, own in nlp.pipeline if not isinstance(own, kind | Encoder)])
+
+
+def _sources(listeners: Sequence[Listener], base: str) -> dict[str, str]:
+    """Where the facts come from that the graphs are built of. The base pipeline stands in for drafts."""
+    names = {kind: DRAFT for own in listeners for kind in own.cfg.get("graphs", ())}
+    for tagger in (own for own in listeners if isinstance(own, Tagger)):
+        names |= {kind: name for kind, name in tagger.sources.names.items() if name != NONE}
+    return {kind: f"pipeline:{base}" if name == DRAFT else name for kind, name in names.items()}
+
+
 def _has_another_tag_set(docs: Sequence[Doc], known: set[str]) -> bool:
-    return 2 * sum(token.tag_ in known for doc in docs for token in doc) < sum(map(len, docs))
+    return bool(known) and 2 * sum(token.tag_ in known for doc in docs for token in doc) < sum(map(len, docs))
 
 
-def _train(nlp: Language, corpora: Sequence[Sequence[Doc]], steps: int) -> None:
+def _train(nlp: Language, docs: Sequence[Doc], rehearsed: Sequence[Doc], steps: int) -> None:
     rates = list(islice(warmup_linear(_LEARN_RATE, steps // 10, steps), steps + 1))
     optimizer = Adam(rates, beta2=0.95, L2=0.0, use_averages=False)
-    streams = [_batches([Example(unsegmented(nlp, doc.text), doc) for doc in docs]) for docs in corpora if docs]
+    streams = [_batches(own, size) for own, size in ((docs, _CHARACTERS_A_STEP), (rehearsed, _REHEARSED_A_STEP)) if own]
     for batches in tqdm(islice(zip(*streams, strict=True), steps), total=steps, unit=" steps", disable=None):
         for batch in batches:
-            nlp.update(batch, sgd=optimizer)
+            nlp.update(batch, sgd=batch is batches[-1] and optimizer)  # type: ignore[arg-type]
         optimizer.step_schedules()
 
 
-def _batches(examples: list[Example]) -> Iterator[list[Example]]:
+def _batches(docs: Sequence[Doc], size: int) -> Iterator[list[Example]]:
+    examples = [Example(doc, doc) for doc in docs]  # our components read only the reference
     while True:
-        yield from create_batcher(_CHARACTERS_A_STEP)(random.sample(examples, len(examples)))
+        yield from create_batcher(size)(random.sample(examples, len(examples)))
