@@ -35,7 +35,19 @@ vars:
 
 workflows:
   quick: [fetch, convert, entities, draft, train-quick, package-quick]
-  small: [fetch, fetch-raw, convert, entities, draft, train-quick, take-labels, student-corpus, gazetteer, train-small, package-small]
+  small:
+    - fetch
+    - fetch-raw
+    - convert
+    - entities
+    - draft
+    - train-quick
+    - rehearsal
+    - take-labels
+    - student-corpus
+    - gazetteer
+    - train-small
+    - package-small
   all:
     - fetch
     - fetch-raw
@@ -43,6 +55,7 @@ workflows:
     - entities
     - draft
     - train-quick
+    - rehearsal
     - train-trf
     - package-trf
     - label
@@ -114,6 +127,15 @@ commands:
     deps: [assets/cards/quick.md, "${vars.work}/quick/model-last", "${vars.work}/test.spacy"]
     outputs: ["${vars.work}/packages/quick"]
 
+  - name: rehearsal
+    help: Sample the raw text that the pipelines carry for fine-tuning
+    script:
+      - >-
+        python -m scripts.rehearsal_text "${vars.downloads}/raw" "${vars.work}/rehearsal.txt"
+        --held-out "${vars.work}/dev.spacy" "${vars.work}/test.spacy" ${vars.held_out}
+    deps: ["${vars.downloads}/raw", "${vars.work}/dev.spacy", "${vars.work}/test.spacy"]
+    outputs: ["${vars.work}/rehearsal.txt"]
+
   - name: train-trf
     help: Train the BERT pipeline, which is also the teacher
     script:
@@ -130,7 +152,8 @@ commands:
       - >-
         python -m scripts.package_pipeline "${vars.work}/trf/model-last" assets/cards/trf.md
         "${vars.work}/test.spacy" "${vars.work}/packages/trf" --name synsem_trf --gpu-id ${vars.gpu}
-    deps: [assets/cards/trf.md, "${vars.work}/trf/model-last", "${vars.work}/test.spacy"]
+        --rehearsal "${vars.work}/rehearsal.txt"
+    deps: [assets/cards/trf.md, "${vars.work}/trf/model-last", "${vars.work}/test.spacy", "${vars.work}/rehearsal.txt"]
     outputs: ["${vars.work}/packages/trf"]
 
   - name: gazetteer
@@ -156,7 +179,8 @@ commands:
       - >-
         python -m scripts.package_pipeline "${vars.work}/small/model-last" assets/cards/small.md
         "${vars.work}/test.spacy" "${vars.work}/packages/small" --name synsem --gpu-id ${vars.gpu}
-    deps: [assets/cards/small.md, "${vars.work}/small/model-last", "${vars.work}/test.spacy"]
+        --rehearsal "${vars.work}/rehearsal.txt"
+    deps: [assets/cards/small.md, "${vars.work}/small/model-last", "${vars.work}/test.spacy", "${vars.work}/rehearsal.txt"]
     outputs: ["${vars.work}/packages/small"]
 
   - name: label

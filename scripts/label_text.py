@@ -11,11 +11,8 @@ from weasel.util import get_checksum
 
 from spacy_synsem.language.loading import load_pipeline
 
-from .assets import read_assets
-from .held_out import HeldOut, read_sentences
 from .label_files import holds_labels, write_labels
-from .raw_text import Excerpt, read_passages
-from .sampling import choose_sentences
+from .sampling import sample_raw_text
 
 SENTENCES_A_SHARD = 4000
 
@@ -26,12 +23,6 @@ def load_teacher(name: str, gpu_id: int) -> Language:
     if "synsem_conventions" in nlp.pipe_names:
         nlp.disable_pipe("synsem_conventions")
     return nlp
-
-
-def plan_shards(raw: Path, held_out: list[Path]) -> list[list[Excerpt]]:
-    sources = {asset.name: asset.source for asset in read_assets(["raw"])}
-    kept_out = HeldOut(text for path in held_out for text in read_sentences(path))
-    return list(minibatch(choose_sentences(read_passages(raw), sources, kept_out), SENTENCES_A_SHARD))
 
 
 def main() -> None:
@@ -46,7 +37,7 @@ def main() -> None:
     options = parser.parse_args()
     nlp = load_teacher(options.teacher, options.gpu_id)
     teacher = get_checksum(Path(str(nlp.path), "seq2action_parser"))
-    planned = plan_shards(options.raw, options.held_out)
+    planned = minibatch(sample_raw_text(options.raw, options.held_out), SENTENCES_A_SHARD)
     shards = {options.output / f"{number:03}.npz": shard for number, shard in enumerate(planned, 1)}
     for path in sorted(options.output.glob("*.npz")):
         if not holds_labels(path, shards.get(path, []), teacher):

@@ -4,18 +4,26 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, pairwise
+from pathlib import Path
 
 import regex
 
 from spacy_synsem.text.atoms import find_atoms
 from spacy_synsem.text.sentences import sentence_starts
 
-from .held_out import HeldOut, plain, runs
-from .raw_text import RAW_SOURCES, Excerpt
+from .assets import read_assets
+from .held_out import HeldOut, plain, read_sentences, runs
+from .raw_text import RAW_SOURCES, Excerpt, read_passages
 
 _HAN = regex.compile(r"\p{Han}")
 _LEAST_HAN_SHARE = 0.25  # below this, a line is code or a quotation in another language
 _FRESH_SHARE = 0.15
+
+
+def sample_raw_text(folder: Path, held_out: Iterable[Path]) -> list[Excerpt]:
+    sources = {asset.name: asset.source for asset in read_assets(["raw"])}
+    kept_out = HeldOut(text for path in held_out for text in read_sentences(path))
+    return choose_sentences(read_passages(folder), sources, kept_out)
 
 
 def choose_sentences(passages: Mapping[str, list[str]], sources: Mapping[str, str], held_out: HeldOut) -> list[Excerpt]:

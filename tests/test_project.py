@@ -54,7 +54,7 @@ def test_all_builds_both_wheels_and_then_has_nothing_to_do(run, tmp_path):
     assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
     small, trf = sorted(tmp_path.glob("work/packages/*/*/dist/*.whl"))
     assert small.name.startswith("zh_synsem-") and trf.name.startswith("zh_synsem_trf-")
-    assert run("all").stdout.count("Skipping '") == 11
+    assert run("all").stdout.count("Skipping '") == 12
     assert all(doc.has_annotation("ENT_IOB") for doc in read_docs(tmp_path / "work/student.spacy", Vocab()))
     (card,) = tmp_path.glob("work/packages/small/*/README.md")
     assert "| Translated news | [NTREX-128 (Microsoft)](https://" in card.read_text(encoding="utf-8")

@@ -4,7 +4,6 @@ import argparse
 import random
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 
 import spacy
@@ -14,7 +13,7 @@ from spacy.vectors import Vectors
 
 from spacy_synsem.text.folding import fold
 
-from ..label_text import plan_shards
+from ..sampling import sample_raw_text
 from .simplifying import simplified
 
 _LONGEST = 4  # the encoder looks up no longer n-gram
@@ -48,7 +47,7 @@ def main() -> None:
     parser.add_argument("--held-out", type=Path, nargs="+", required=True, help="corpora or folders to keep out")
     parser.add_argument("--widths", type=int, nargs="+", default=[200])
     options = parser.parse_args()
-    excerpts = chain.from_iterable(plan_shards(options.raw, options.held_out))
+    excerpts = sample_raw_text(options.raw, options.held_out)
     lists = token_lists(spacy.load(options.segmenter), (excerpt.text for excerpt in excerpts))
     options.output.mkdir(parents=True, exist_ok=True)
     for width in options.widths:
