@@ -213,7 +213,7 @@ commands:
         python -m scripts.student_corpus "${vars.work}/labels" "${vars.downloads}/raw" "${vars.downloads}/lists"
         "${vars.work}/drafted.spacy" "${vars.work}/quick/model-last" "${vars.work}/student.spacy"
         --swap ${vars.augment.swap} --drop-stop ${vars.augment.drop_stop} --markup ${vars.augment.markup}
-        --seed ${vars.augment.seed}
+        --seed ${vars.augment.seed} --held-out ${vars.held_out}
     deps: ["${vars.work}/labels", "${vars.work}/drafted.spacy", "${vars.work}/quick/model-last"]
     outputs: ["${vars.work}/student.spacy"]
 

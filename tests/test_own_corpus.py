@@ -122,7 +122,8 @@ def test_another_tag_set_replaces_the_old_one_and_keeps_upos_and_trees(trained_f
 
 ENTITY_FILES = {
     "by word": "我\tO\n喜欢\tO\n音乐\tB-ART\n。\tO\n\n她\tB-PER\n在\tO\n图书馆\tO\n看\tO\n书\tB-ART\n。\tO\n",
-    "by character": "我 O\n喜 O\n欢 O\n音 B-ART\n乐 E-ART\n。 O\n\n她 S-PER\n在 O\n图 O\n书 O\n馆 O\n看 O\n书 S-ART\n。 O\n",
+    "by character": "我 O\n喜 O\n欢 O\n音 B-ART\n乐 E-ART\n。 O\n\n"
+    "她 S-PER\n在 O\n图 O\n书 O\n馆 O\n看 O\n书 S-ART\n。 O\n",
 }
 
 

@@ -94,7 +94,7 @@ def _derive(
         roles[word] = _find(_RELATION_TABLE, relations[word])
     for word in range(len(heads)):
         if relations[word] == _CASE and _find(_OBLIQUE_TABLE, relations[heads[word]]):
-            key, length = 0, ends[word] - starts[word]
+            key, length = np.int64(0), ends[word] - starts[word]
             for place in range(length if length <= 3 else 0):
                 key |= np.int64(codes[starts[word] + place]) << 21 * place
             roles[heads[word]] = _find(_ADPOSITION_TABLE, key) or _ADV
