@@ -4,8 +4,10 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import BrokenExecutor
 from itertools import cycle
+from multiprocessing.connection import Connection
 
 import pytest
 import spacy
@@ -47,6 +49,27 @@ def test_a_break_ends_the_workers(shipped):
     for doc in shipped.pipe(cycle(TEXTS), n_process=2):
         assert doc.text == TEXTS[0]
         break
+    assert not multiprocessing.active_children()
+
+
+def test_a_break_ends_a_worker_that_is_halfway_through_a_reply(shipped, monkeypatch):
+    parent, send = os.getpid(), Connection._send
+
+    def stall(self, data):
+        if os.getpid() != parent and len(data) > 4000:
+            wanted.wait()
+            send(self, data[:-1])
+            sent.set()
+            time.sleep(600)
+        send(self, data)
+
+    wanted, sent = multiprocessing.Event(), multiprocessing.Event()
+    monkeypatch.setattr(Connection, "_send", stall)
+    docs = shipped.pipe(["好", "她在图书馆看书。" * 100], n_process=2, batch_size=1)
+    next(docs)
+    wanted.set()
+    assert sent.wait(60)
+    docs.close()
     assert not multiprocessing.active_children()
 
 

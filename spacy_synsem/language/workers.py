@@ -39,8 +39,11 @@ def pipe_in_workers(nlp: Any, items: Iterable[Item], count: int, settings: dict[
         while running:
             yield from _receive(*running.popleft(), nlp.vocab)
     finally:
-        for worker in workers if running else ():  # rather than wait for what nobody will read
-            worker.kill()
+        if running:  # rather than wait for what nobody will read
+            for worker in workers:
+                worker.kill()
+            # A worker may have died halfway through a reply, and the pool would wait for the rest for good.
+            executor._result_queue._writer.close()  # type: ignore[attr-defined]
         executor.shutdown(cancel_futures=True)
 
 
