@@ -1,6 +1,6 @@
 """Constituent and role labels derived from a dependency tree. docs/knowledge.md lists the rules.
 
-Relations are UD's, or the Stanford-style ones of spaCy's own Chinese pipelines.
+Relations are GSD's, those of UD's Chinese guidelines, or the Stanford-style ones of spaCy's own Chinese pipelines.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,8 +21,9 @@ _ROLE_BY_RELATION = {
     **dict.fromkeys(("nsubj", "csubj", "obl:agent"), "A0"),
     **dict.fromkeys(("obj", "dobj", "ccomp", "nsubj:pass", "nsubjpass", "csubj:pass", "obl:patient"), "A1"),
     **dict.fromkeys(("mark", "discourse"), "DIS"),
-    **dict.fromkeys(("dislocated", "nmod:topic"), "TPC"),
-    **{"iobj": "A2", "advmod": "ADV", "neg": "ADV", "nmod:tmod": "TMP", "xcomp": "PRD", "compound:ext": "EXT"},
+    **dict.fromkeys(("dislocated", "nmod:topic", "nsubj:outer"), "TPC"),
+    **dict.fromkeys(("nmod:tmod", "obl:tmod"), "TMP"),
+    **{"iobj": "A2", "advmod": "ADV", "neg": "ADV", "xcomp": "PRD", "compound:ext": "EXT"},
 }
 _OBLIQUES = ("obl", "nmod:prep", "advmod:loc")
 _ROLE_BY_ADPOSITION = {
@@ -60,7 +61,7 @@ _XPOS_TABLE = _lookup_table(_by_id(_PHRASE_BY_XPOS), CONSTITUENTS)
 _RELATION_TABLE = _lookup_table(_by_id(_ROLE_BY_RELATION | dict.fromkeys(_OBLIQUES, "ADV")), ROLES)
 _OBLIQUE_TABLE = _lookup_table(_by_id(dict.fromkeys(_OBLIQUES, "ADV")), ROLES)
 _ADPOSITION_TABLE = _lookup_table({_packed(word): role for word, role in _ROLE_BY_ADPOSITION.items()}, ROLES)
-_VERB, _ADP, _PUNCT, _CASE = map(label_id, ("VERB", "ADP", "PUNCT", "case"))
+_VERB, _ADP, _PUNCT, _CASE, _LOCALIZER = map(label_id, ("VERB", "ADP", "PUNCT", "case", "case:loc"))
 _NP, _LCP = (1 << CONSTITUENTS.index(label) for label in ("NP", "LCP"))
 _ADV, _ROOT = (1 << ROLES.index(label) for label in ("ADV", "ROOT"))
 
@@ -82,10 +83,9 @@ def _derive(
     xpos: np.ndarray,
     heads: np.ndarray,
     relations: np.ndarray,
-    work: np.ndarray,
     labels: np.ndarray,
 ) -> None:
-    phrases, roles, predicates = work[0], work[1], work[2]
+    phrases, roles, predicates = labels[2], labels[3], labels[4]
     for word in range(len(heads)):
         predicates[word] = upos[word] == _VERB or heads[word] == word
         phrases[word] = _find(_XPOS_TABLE, xpos[word]) or _find(_UPOS_TABLE, upos[word])
@@ -93,7 +93,7 @@ def _derive(
             phrases[word] = _LCP
         roles[word] = _find(_RELATION_TABLE, relations[word])
     for word in range(len(heads)):
-        if relations[word] == _CASE and _find(_OBLIQUE_TABLE, relations[heads[word]]):
+        if relations[word] in (_CASE, _LOCALIZER) and _find(_OBLIQUE_TABLE, relations[heads[word]]):
             key, length = np.int64(0), ends[word] - starts[word]
             for place in range(length if length <= 3 else 0):
                 key |= np.int64(codes[starts[word] + place]) << 21 * place
@@ -121,11 +121,22 @@ def derive_labels(
     `starts` and `ends` index `codes`, the folded code points. The other arrays have one entry a word, for any number
     of sentences: label ids, and the head's number. A root is its own head.
     """
-    # One array type each, so that Numba compiles once.
-    columns = [np.ascontiguousarray(column, np.int64) for column in (starts, ends, upos, xpos, heads, relations)]
-    labels = np.zeros((2, len(heads)), np.int32)
-    _derive(np.ascontiguousarray(codes, np.int32), *columns, np.empty((3, len(heads)), np.int64), labels)  # type: ignore[call-arg]
+    labels = _labels(codes, starts, ends, upos, xpos, heads, relations)
     return labels[0], labels[1]
+
+
+def dependent_roles(codes: np.ndarray, *columns: np.ndarray) -> list[str]:
+    """The role that each word would have for its head, or "". The arguments are those of `derive_labels`."""
+    return [ROLES[bit.bit_length() - 1] if bit else "" for bit in _labels(codes, *columns)[3].tolist()]
+
+
+def _labels(codes: np.ndarray, *columns: np.ndarray) -> np.ndarray:
+    """(5, words): the two results; then each word's own phrase and role, and whether it is a predicate."""
+    labels = np.zeros((5, len(columns[0])), np.int32)
+    # One array type each, so that Numba compiles once.
+    arrays = [np.ascontiguousarray(codes, np.int32), *(np.ascontiguousarray(column, np.int64) for column in columns)]
+    _derive(*arrays, labels=labels)  # type: ignore[misc]
+    return labels
 
 
 def derive_from_words(
