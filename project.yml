@@ -246,6 +246,13 @@ commands:
         --source "pipeline:${vars.paper.toolkit}" --transformer "${vars.transformer}"
         --seeds ${vars.paper.seeds} --jobs ${vars.paper.jobs} --gpu-id ${vars.gpu} --set ${vars.overrides}
 
+  - name: lexicon
+    help: Rebuild the word list of synsem_conventions, after `fetch`. Needs the `lexicon` extra
+    script:
+      - python -m scripts.build_lexicon "${vars.downloads}/lists/jieba.txt" "${vars.downloads}/lists/THUOCL_chengyu.txt"
+    deps: [scripts/build_lexicon.py, "${vars.downloads}/lists"]
+    outputs: [spacy_synsem/conventions/data/lexicon.txt.gz]
+
   - name: ship
     help: Replace models/zh_synsem with the output of package-small
     script:

@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("pipeline")
     parser.add_argument("treebank", type=Path)
     options = parser.parse_args()
-    nlp, gold, rows = spacy.load(options.pipeline), read_gold(options.treebank), []
+    nlp, gold, rows = spacy.load(options.pipeline, disable=["synsem_conventions"]), read_gold(options.treebank), []
     nlp.add_pipe("synsem_confidence")
     for reference, doc in zip(gold, nlp.pipe(doc.text for doc in gold), strict=True):
         right = {answer for token in reference for answer in answers(token)}

@@ -29,7 +29,7 @@ def main() -> None:
     unrelated = [word for word, _ in read_dictionary(options.unrelated, ()) if word not in wanted]
     print(f"{len(unknown):,} unknown words, {len(unrelated):,} unrelated entries")
     for title, entries in (("no dictionary", []), ("unknown words", unknown), ("unrelated", unrelated)):
-        nlp = spacy.load(options.pipeline, disable=["seq2action_parser"])
+        nlp = spacy.load(options.pipeline, disable=["seq2action_parser", "synsem_conventions"])
         assert isinstance(nlp.tokenizer, AtomTokenizer)
         nlp.tokenizer.add_words(entries)
         for strength in options.strengths if entries else [0]:

@@ -19,6 +19,8 @@ def main() -> None:
     new, old = read_gold(options.new, format="pku"), read_gold(options.old)
     for name in options.pipelines:
         nlp = spacy.load(name)
+        if "synsem_conventions" in nlp.pipe_names:  # neither corpus follows those
+            nlp.disable_pipe("synsem_conventions")
         print(name)
         print("  new:", Report.of(pair_with_pipeline(nlp, new)).describe())
         print("  old:", Report.of(pair_with_pipeline(nlp, old)).describe())

@@ -17,7 +17,10 @@ def main() -> None:
     parser.add_argument("pipeline")
     parser.add_argument("treebank", type=Path, help="a CoNLL-U file")
     options = parser.parse_args()
-    nlp, gold = spacy.load(options.pipeline, disable=["seq2action_parser"]), read_gold(options.treebank)
+    nlp, gold = (
+        spacy.load(options.pipeline, disable=["seq2action_parser", "synsem_conventions"]),
+        read_gold(options.treebank),
+    )
     tagger = nlp.get_pipe("synsem_tagger")
     assert isinstance(tagger, Tagger)
     counts = {}

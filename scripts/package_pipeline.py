@@ -30,6 +30,8 @@ def main() -> None:
     parser.add_argument("--gpu-id", type=int, default=-1)
     options = parser.parse_args()
     nlp = load_pipeline(options.pipeline, gpu_id=options.gpu_id)
+    if "synsem_conventions" in nlp.component_names:  # the scores are against GSD's own analysis
+        nlp.remove_pipe("synsem_conventions")
     card = options.card.read_text(encoding="utf-8")
     encoder = next(own for _, own in nlp.pipeline if isinstance(own, Encoder))
     if isinstance(encoder.network, TransformerNetwork):
@@ -38,6 +40,7 @@ def main() -> None:
         store_rehearsal(encoder, options.rehearsal.read_text(encoding="utf-8").splitlines())
     report = Report.of(pair_with_pipeline(nlp, read_gold(options.test, per_text=10))).to_json()
     scores = {metric: report[metric] for metric in (*METRICS, "ents_f")}
+    nlp.add_pipe("synsem_conventions")
     describe(nlp, options.name, version("spacy-synsem"), scores)
     nlp.meta.update(
         description=" ".join(card.split("\n\n")[1].split()), author="The spacy-synsem authors", license="CC BY-SA 4.0"

@@ -10,6 +10,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam
 
+from spacy_synsem.conventions.levels import CONVENTION_FILES
+from spacy_synsem.conventions.rule_files import read_rules
+
 
 def test_make_doc_gives_words_for_the_phrase_matcher(shipped):
     pattern = shipped.make_doc("喜欢音乐")
@@ -51,9 +54,17 @@ def test_noun_chunks(shipped):
     assert [chunk.text for chunk in doc.noun_chunks] == ["武汉市车站", "年轻的老师", "王明"]
 
 
+def test_noun_chunks_leave_out_function_words(shipped):
+    for disable in ([], ["synsem_conventions"]):
+        doc = shipped("他买了苹果、香蕉等。", disable=disable)
+        assert [chunk.text for chunk in doc.noun_chunks] == ["他", "苹果", "香蕉"]
+
+
 @pytest.mark.filterwarnings("error")
 def test_every_label_is_explained(shipped):
     labels = [label for name in shipped.pipe_names for label in shipped.get_pipe(name).labels]
+    actions = [action for name in CONVENTION_FILES for rule in read_rules(name) for action in rule.actions]
+    labels += [part[4:] for action in actions for part in action if part.startswith(("pos=", "tag=", "dep="))]
     assert len(labels) > 70 and all(map(spacy.explain, labels))
 
 
@@ -73,6 +84,7 @@ def test_token_and_dependency_matchers(shipped):
 
 def test_an_ner_added_after_ours_trains_and_runs():
     nlp = spacy.load("zh_synsem")
+    spacy.util.fix_random_seed(0)
     ner = nlp.add_pipe("ner")
     examples = [Example.from_dict(nlp.make_doc("我明天去北京。"), {"entities": [(4, 6, "CITY")]})]
     ner.initialize(lambda: examples, nlp=nlp)

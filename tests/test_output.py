@@ -109,3 +109,20 @@ def test_html_highlights_entities_and_keeps_text_and_labels_as_text(wrapped):
 @pytest.mark.parametrize("words", [[], [" \n"]])
 def test_a_text_without_words_adds_nothing(format, words):
     assert write(format, Doc(Vocab(), words=words)) == "".join(FORMATS[format].write([]))
+
+
+def test_search_terms_are_a_line_a_sentence(shipped):
+    doc = shipped("北京大学的图书馆。！\n\n艾米丽娜来了")
+    lines = ["北京 大学 北京大学 的 图书 馆 图书馆", "艾米 米丽 丽娜 艾米丽娜 来 了"]
+    assert write("search", doc).splitlines() == lines and doc._.search_terms == " ".join(lines).split()
+
+
+def test_json_lines_with_roles_agree_with_the_tokens(shipped):
+    doc = shipped("下雨了。  他把窗户\t打开了。")
+    sentence = json.loads(write("roles", doc))["sentences"][1]
+    (predicate,) = sentence["predicates"]
+    (verb,) = [token for token in doc if token.idx == sentence["words"][predicate["word"]]["start"]]
+    spans = [{"text": s.text, "start": s.start_char, "end": s.end_char, "label": s.label_} for s in verb._.arguments]
+    assert predicate["arguments"] == spans and [span["text"] for span in spans] == ["他", "窗户"]
+    with pytest.raises(ValueError, match="tree"):
+        write("roles", shipped("他来了。", disable=["seq2action_parser"]))

@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--encoding", help="of inputs without a byte order mark, such as gb18030 or big5 (UTF-8)")
     parser.add_argument("--dict", type=Path, action="append", default=[], metavar="FILE", help="a user dictionary")
     parser.add_argument("--dict-encoding", metavar="ENCODING", help="of the dictionaries (UTF-8)")
-    parser.add_argument("--long-words", action="store_true", help="join affixes and the parts of names")
+    parser.add_argument("--long-words", action="store_true", help="make whole names, entities and dates one word")
     parser.add_argument("--unwrap", action="store_true", help="for hard-wrapped text: only blank lines part paragraphs")
     add_pipeline_arguments(parser)
     job = parser.add_argument_group("large jobs")

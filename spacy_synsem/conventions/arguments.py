@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..knowledge.derive import dependent_roles
-from ..tokens.table import DEP, END, FIXED_WORD, FLAGS, POS, START, TAG, TokenTable
+from ..tokens.table import DEP, END, FLAGS, POS, START, TAG, TokenTable
 from .levels import apply_conventions
 from .role_words import circumstance, is_person, refined_role
 from .tree import Tree
@@ -31,8 +31,8 @@ class ArgumentFinder:
 
     def __init__(self, table: TokenTable) -> None:
         rows = table.rows.copy()
-        rows[:, FLAGS] = FIXED_WORD
-        table = apply_conventions(replace(table, rows=rows, extensions={}))
+        rows[:, FLAGS] = 0  # the rules may retag a given word here, since nothing is written back
+        table = apply_conventions(replace(table, rows=rows, extensions={}), words=False)
         starts, ends, upos, xpos, relations = table.rows[:, [START, END, POS, TAG, DEP]].T
         self.roles = dependent_roles(table.codes, starts, ends, upos, xpos, table.heads(), relations)
         self.tree = Tree(table)

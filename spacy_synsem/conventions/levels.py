@@ -1,8 +1,10 @@
 """The two levels of words above GSD's."""
 
+from dataclasses import replace
+
 from spacy.strings import StringStore
 
-from ..tokens.table import TokenTable
+from ..tokens.table import FIXED_WORD, FLAGS, TokenTable
 from .program import load_program
 from .rewriting import rewrite
 from .splitting import split_words
@@ -11,9 +13,16 @@ CONVENTION_FILES = ("words", "tags", "phrases", "clauses", "validity", "features
 LONG_WORD_FILES = ("words", "long_words")
 
 
-def apply_conventions(table: TokenTable, strings: StringStore | None = None) -> TokenTable:
-    """Dictionary words, with the tags, relations and features of UD's Chinese guidelines."""
-    return rewrite(split_words(table), load_program(*CONVENTION_FILES), strings)
+def apply_conventions(table: TokenTable, strings: StringStore | None = None, *, words: bool = True) -> TokenTable:
+    """Dictionary words, unless `words` is false, with the labels and features of UD's Chinese guidelines."""
+    program = load_program(*CONVENTION_FILES)
+    if words:
+        return rewrite(split_words(table), program, strings)
+    rows = table.rows.copy()
+    rows[:, FLAGS] |= FIXED_WORD
+    relabelled = rewrite(replace(table, rows=rows), program)
+    relabelled.rows[:, FLAGS] = table.rows[:, FLAGS]
+    return relabelled
 
 
 def join_long_words(table: TokenTable, strings: StringStore | None = None) -> TokenTable:

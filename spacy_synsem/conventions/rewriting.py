@@ -10,7 +10,7 @@ from ..tokens.table import END, HEAD, LEMMA, MORPH, NORM, POS, START, TAG, Token
 from .interpreter import ARC, IS_PART, KIND, PARENT, STATE_SIZE, TOP, run_rules
 from .lexicon import load_lexicon
 from .program import Program
-from .short_words import SHORT_WORDS
+from .short_words import SHORT_WORDS, read_parts, write_parts
 
 _NO_FEATURES = label_id("_")
 
@@ -26,8 +26,8 @@ def rewrite(table: TokenTable, program: Program, strings: StringStore | None = N
     is_kept = state[KIND] != IS_PART
     (kept,) = is_kept.nonzero()
     rows[:, HEAD] = (numbers := is_kept.cumsum())[state[PARENT]] - numbers
-    if confidences := table.extensions.get("head_confidence"):
-        _move_with_arcs(confidences, before[:, START], state[ARC])
+    if head_confidences := table.extensions.get("head_confidence"):
+        _move_with_arcs(head_confidences, before[:, START], state[ARC])
     # The features that a token came with stay. A joined word keeps those of its highest part.
     if before[:, MORPH].any():
         given = before[state[TOP], MORPH]
@@ -40,6 +40,10 @@ def rewrite(table: TokenTable, program: Program, strings: StringStore | None = N
         if strings is not None and before[:, LEMMA : NORM + 1].any():
             rows[joined, LEMMA : NORM + 1] = [_joined_strings(table, first, after, strings) for first, after in runs]
         rows = rows[kept]
+    if head_confidences and (word_confidences := table.extensions.get("word_confidence")):
+        for start in rows[:, START].tolist():  # a word's head is right only if the word is
+            if start in head_confidences and start in word_confidences:
+                head_confidences[start] = min(head_confidences[start], word_confidences[start])
     return replace(table, rows=rows)
 
 
@@ -60,10 +64,10 @@ def _join_extensions(table: TokenTable, runs: list[tuple[int, int]]) -> None:
         origin, found = parts[0][0], []
         for start, end, pos, tag in parts:
             if start in short_words:
-                found += [(start - origin + distance, *rest) for distance, *rest in short_words.pop(start)]
+                found += [(start - origin + own[0], *own[1:]) for own in read_parts(short_words.pop(start))]
             elif not table.text[start].isspace():
                 found.append((start - origin, end - start, label_of(pos), label_of(tag)))
-        short_words[origin] = found
+        short_words[origin] = write_parts(found)
         for name, values in others:
             later = [values.pop(part[0]) for part in parts[1:] if part[0] in values]
             if name in ("word_confidence", "tag_confidence") and origin in values:
@@ -71,8 +75,13 @@ def _join_extensions(table: TokenTable, runs: list[tuple[int, int]]) -> None:
 
 
 def _joined_strings(table: TokenTable, first: int, after: int, strings: StringStore) -> list[int]:
-    parts, numbers = table.rows[first:after].view(np.uint64).tolist(), []
-    for column in (LEMMA, NORM):
-        texts = [strings[part[column]] if part[column] else table.text[part[START] : part[END]] for part in parts]
-        numbers.append((strings.add("".join(texts)) + 2**63) % 2**64 - 2**63)
+    """The lemma and the norm, or 0 for one that is only the word's text."""
+    parts = table.rows[first:after].view(np.uint64).tolist()
+    texts, numbers = [table.text[part[START] : part[END]] for part in parts], []
+    for column, plain in ((LEMMA, "".join(texts)), (NORM, "".join(texts).lower())):
+        # A Doc may come with another vocabulary than the component's.
+        known = [part[column] and part[column] in strings and strings[part[column]] for part in parts]
+        joined = "".join(own or text for own, text in zip(known, texts, strict=True))
+        is_plain = joined in (plain, "".join(texts))
+        numbers.append(0 if is_plain else (strings.add(joined) + 2**63) % 2**64 - 2**63)
     return numbers

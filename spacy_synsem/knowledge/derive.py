@@ -96,7 +96,7 @@ def _derive(
         if relations[word] in (_CASE, _LOCALIZER) and _find(_OBLIQUE_TABLE, relations[heads[word]]):
             key, length = np.int64(0), ends[word] - starts[word]
             for place in range(length if length <= 3 else 0):
-                key |= np.int64(codes[starts[word] + place]) << 21 * place
+                key |= codes[starts[word] + place] << 21 * place
             roles[heads[word]] = _find(_ADPOSITION_TABLE, key) or _ADV
     for word in range(len(heads)):
         if upos[word] != _PUNCT:

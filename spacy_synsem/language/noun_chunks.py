@@ -18,7 +18,7 @@ def noun_chunks(doclike: Doc | Span) -> Iterator[tuple[int, int, int]]:
     words = list(doclike)
     limit = words[-1].i + 1 if words else 0
     for word in reversed(words):  # Chinese phrases end in their head, so the largest comes first
-        if word.i < limit and _is_nominal(word) and word.dep_ not in _NAME_PARTS:
+        if word.i < limit and _is_nominal(word) and word.dep_ not in _NAME_PARTS and not _is_function_word(word):
             end = max(part.i for part in (word, *word.rights) if part == word or part.dep_ in _NAME_PARTS) + 1
             start = max(_first_modifier(word), words[0].i)
             chunks.append((start, min(end, limit), label))
@@ -29,6 +29,11 @@ def noun_chunks(doclike: Doc | Span) -> Iterator[tuple[int, int, int]]:
 def _is_nominal(word: Token) -> bool:
     # GSD makes a nominal suffix, such as 市 in 武汉市, the head of its word.
     return word.pos_ in ("NOUN", "PROPN", "PRON") or word.tag_ == "SFN"
+
+
+def _is_function_word(word: Token) -> bool:
+    # GSD tags 等 and localizers as nouns, and hangs them on the noun before. A classifier hangs on its number.
+    return word.dep_ == "clf" or (word.dep_ == "acl" and word.head.i < word.i and not word.n_lefts)
 
 
 def _first_modifier(word: Token) -> int:

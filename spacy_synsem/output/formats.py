@@ -27,7 +27,9 @@ FORMATS = {
     "conllu": Format("conllu_writer:write_conllu", "conllu"),
     "words": Format("line_writers:write_words", "txt"),
     "tagged": Format("line_writers:write_tagged", "txt"),
+    "search": Format("line_writers:write_search", "txt"),
     "tsv": Format("tsv_writer:write_tsv", "tsv"),
     "jsonl": Format("jsonl_writer:write_jsonl", "jsonl", ANALYSIS_FIELD),
+    "roles": Format("jsonl_writer:write_roles", "jsonl", ANALYSIS_FIELD),
     "html": Format("html_writer:write_html", "html"),
 }

@@ -15,6 +15,9 @@ class PipelineSource:
 
     def __init__(self, name: str) -> None:
         self._name, self._nlp = name, spacy.load(name)
+        # The tagger learns from words and trees in GSD's conventions.
+        if "synsem_conventions" in self._nlp.pipe_names:
+            self._nlp.disable_pipe("synsem_conventions")
 
     def __call__(self, texts: Sequence[str]) -> list[Facts]:
         docs = list(self._nlp.pipe(texts))

@@ -25,6 +25,7 @@ from .batching import create_batcher
 from .completing import complete, reanalyse
 from .entities import complete_entities, labels_of, relabel_places, teach_labels
 from .rehearsal import analyse_rehearsal
+from .standards import fit_conventions
 
 _LEARN_RATE = 0.001
 _CHARACTERS_A_STEP, _REHEARSED_A_STEP = 600, 1200
@@ -42,7 +43,7 @@ def finetune(base: str, docs: Sequence[Doc], rehearsal: Sequence[str] = (), *, e
     known = segmenters[0].tags if segmenters else ()
     steps = max(epochs * count_characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS)
     unsegmented_docs = [doc for doc in docs if UNSEGMENTED in doc.user_data]
-    docs = [doc for doc in docs if UNSEGMENTED not in doc.user_data]
+    docs = list(fit_conventions(nlp, [doc for doc in docs if UNSEGMENTED not in doc.user_data]))
     with _only(nlp, Segmenter):  # a corpus of characters gets the pipeline's words, within its entities
         docs += nlp.pipe(doc.copy() for doc in unsegmented_docs)
     with _only(nlp, Listener):
