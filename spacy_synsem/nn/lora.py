@@ -36,6 +36,8 @@ def add_adapters(transformer: Any, *, rank: int, frozen_layers: int) -> None:
 
     learning = {module for layer in _layers(transformer)[frozen_layers:] for module in layer.modules()}
     names = [name for name, module in transformer.named_modules() if type(module) is nn.Linear and module in learning]
+    if not names:
+        raise ValueError(f"frozen_layers is {frozen_layers}, which leaves this transformer no layer for adapters.")
     inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=names), transformer)
     for name in names:
         layer = transformer.get_submodule(name)
