@@ -86,6 +86,8 @@ def test_pytorch_survives_a_fork_and_a_stream_can_be_left_open():
         torch.set_num_threads(2)
         nlp = spacy.load("zh_synsem", config={"components.synsem_encoder.compiled": False})
         texts = ["她在图书馆看书，老师买了三本词典。" * 20] * 8
+        torch.ones(1_000_000).sum()  # starts OpenMP's threads, as loading a transformer does
+        assert [d.text for d in nlp.pipe(texts, n_process=2, batch_size=2)] == texts  # each worker builds the modules
         assert [d.text for d in nlp.pipe(texts)] == [d.text for d in nlp.pipe(texts, n_process=2, batch_size=2)]
         assert torch.get_num_threads() == 2
         unfinished = nlp.pipe(texts * 5, n_process=2, batch_size=2)

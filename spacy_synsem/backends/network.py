@@ -1,5 +1,7 @@
 """A PyTorch network inside a thinc model. It can be loaded and can predict where PyTorch is not installed."""
 
+import os
+import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
@@ -14,6 +16,7 @@ from .saved import Saved
 
 Value = TypeVar("Value")
 _EXPORTED: dict[str, dict[str, Any]] = {}  # by architecture and sizes, since an export takes seconds
+_IMPORTING_PROCESS = os.getpid()
 
 
 class Runner(Protocol):
@@ -103,6 +106,7 @@ class Network(Shim):
         """ONNX Runtime where it can serve, or else PyTorch."""
         if self.is_compiled and not self.is_on_gpu and (self._built().graphs or find_spec("onnxscript")):
             return self.derived("onnx", self._onnx_runner)
+        _limit_threads_after_fork()
         return self.derived("torch", lambda: _needs_torch("torch_runner").TorchRunner(self._predicting_module()))
 
     def __call__(self, inputs: tuple[Any, ...], is_train: bool) -> tuple[Any, Callable[..., None]]:
@@ -148,6 +152,7 @@ class Network(Shim):
         return self._saved
 
     def _module(self) -> Any:
+        _limit_threads_after_fork()
         if self._model is None:
             self._model = self._on_device(self._create_module(self._built().weights))
         return self._model
@@ -191,6 +196,12 @@ def wrap(name: str, network: Network) -> Model:
 
 def _forward(model: Model, inputs: tuple[Any, ...], is_train: bool) -> tuple[Any, Callable[..., None]]:
     return model.shims[0](inputs, is_train)
+
+
+def _limit_threads_after_fork() -> None:
+    """OpenMP's threads do not survive a fork, and a child that waits for them hangs, even in copying weights."""
+    if os.getpid() != _IMPORTING_PROCESS and "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)
 
 
 def _needs_torch(module: str, package: str = "torch") -> Any:

@@ -1,6 +1,5 @@
 """Running and training a network on PyTorch, on any device."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,8 +11,6 @@ from torch import Tensor, nn
 from ..nn.layers import has_bf16
 from ..nn.tables import NgramTable
 
-_IMPORTING_PROCESS = os.getpid()
-
 
 class TorchRunner:
     """Arrays in and arrays out, as with ONNX Runtime."""
@@ -24,8 +21,6 @@ class TorchRunner:
     def run(self, method: str, *arguments: np.ndarray) -> np.ndarray:
         if self._module.training:
             self._module.eval()
-        if os.getpid() != _IMPORTING_PROCESS:
-            torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and a child that waits for them hangs
         with torch.no_grad():
             return getattr(self._module, method)(*to_tensors(arguments, self._module)).cpu().numpy()
 
