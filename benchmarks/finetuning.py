@@ -20,11 +20,9 @@ def main() -> None:
     new, old = read_gold(options.new, format=options.format), read_gold(options.old)
     for name in options.pipelines:
         nlp = spacy.load(name)
-        if "synsem_conventions" in nlp.pipe_names:  # neither corpus follows those
-            nlp.disable_pipe("synsem_conventions")
         print(name)
         print("  new:", Report.of(pair_with_pipeline(nlp, new)).describe())
-        if "synsem_conventions" in nlp.pipe_names:
+        if "synsem_conventions" in nlp.pipe_names:  # the treebank does not follow those
             nlp.disable_pipe("synsem_conventions")
         print("  old:", Report.of(pair_with_pipeline(nlp, old)).describe())
         print("  old, words given:", Report.of(zip(reanalyse(nlp, old), old, strict=True)).describe(), flush=True)

@@ -2,12 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
 import spacy
-from spacy.tokens import Doc
 
 from spacy_synsem.corpus.docbin import read_docs, write_docs
 from spacy_synsem.knowledge.facts import KINDS
@@ -15,7 +13,6 @@ from spacy_synsem.sources.registry import Sources
 from spacy_synsem.training.annotating import add_facts
 
 from .augmentation import Rates, augment
-from .held_out import HeldOut, plain, read_sentences
 from .label_files import read_labels
 from .raw_text import read_passages
 from .swapping import Swapper
@@ -29,7 +26,6 @@ def main() -> None:
     parser.add_argument("gold", type=Path, help="with its drafts stored")
     parser.add_argument("drafter", help="a pipeline that has not seen the raw text")
     parser.add_argument("output", type=Path)
-    parser.add_argument("--held-out", type=Path, nargs="*", default=[], help="corpora or folders to keep out")
     parser.add_argument("--gold-copies", type=int, default=3)
     parser.add_argument("--swap", type=float, default=0.0, help="the share of sentences to copy with other names")
     parser.add_argument("--drop-stop", type=float, default=0.0, help="the share that lose their final stop")
@@ -37,9 +33,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     vocab, passages = spacy.blank("zh").vocab, read_passages(options.raw)
-    held_out = HeldOut(text for path in options.held_out for text in read_sentences(path))
-    shards = (read_labels(path, passages, vocab) for path in sorted(options.labels.rglob("*.npz")))
-    labelled = list(_distinct(chain.from_iterable(shards), held_out))
+    shards = (read_labels(path, passages, vocab) for path in sorted(options.labels.glob("*.npz")))
+    labelled = list(chain.from_iterable(shards))
     if not labelled:
         sys.exit(f"{options.labels} holds no labels.")
     rates = Rates(options.swap, options.drop_stop, options.markup)
@@ -47,15 +42,6 @@ def main() -> None:
     add_facts(labelled, Sources(**dict.fromkeys(KINDS, f"pipeline:{options.drafter}")))
     count = write_docs(labelled + list(read_docs(options.gold, vocab)) * options.gold_copies, options.output)
     print(f"Wrote {count:,} sentences to {options.output}")
-
-
-def _distinct(docs: Iterable[Doc], held_out: HeldOut) -> Iterator[Doc]:
-    """Where two teachers labelled a sentence, the first one's labels stand."""
-    seen = set(held_out.sentences)
-    for doc in docs:
-        if (key := plain(text := doc.text)) not in seen and not held_out.overlaps(text):
-            seen.add(key)
-            yield doc
 
 
 if __name__ == "__main__":

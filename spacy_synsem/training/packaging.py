@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from importlib.metadata import version as installed_version
-from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +12,7 @@ from spacy.vocab import Vocab
 _CONTINUING_RATE = 0.0005  # for users who call nlp.update
 
 
-def describe(nlp: Language, name: str, version: str, scores: Mapping[str, float | None]) -> None:
+def describe(nlp: Language, name: str, version: str, scores: Mapping[str, object]) -> None:
     """Fill in the meta, and take the training run's paths and schedule out of the config."""
     extras = "[trf]" if "spacy_synsem.TransformerEncoder" in nlp.config.to_str() else ""
     nlp.meta.update(
@@ -21,7 +20,7 @@ def describe(nlp: Language, name: str, version: str, scores: Mapping[str, float 
         version=version,
         # Left to itself, spaCy would pin the library to one minor version.
         requirements=[f"spacy-synsem{extras}>={installed_version('spacy-synsem')}"],
-        performance={metric: round(float(score), 4) for metric, score in scores.items() if isinstance(score, Real)},
+        performance={metric: round(score, 4) for metric, score in scores.items() if isinstance(score, float)},
     )
     nlp.config["paths"].update(dict.fromkeys(nlp.config["paths"]))
     nlp.config["training"]["optimizer"]["learn_rate"] = _CONTINUING_RATE
