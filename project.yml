@@ -27,6 +27,7 @@ vars:
   paper:
     # The outside pipeline that gives the tagger's graphs, and cuts the raw text into words for word2vec.
     toolkit: zh_core_web_md
+    tables: bert seq2action parts graphs gate
     seeds: 0 1 2
     jobs: 2
     page: docs/accuracy.md
@@ -213,7 +214,7 @@ commands:
         python -m scripts.student_corpus "${vars.work}/labels" "${vars.downloads}/raw" "${vars.downloads}/lists"
         "${vars.work}/drafted.spacy" "${vars.work}/quick/model-last" "${vars.work}/student.spacy"
         --swap ${vars.augment.swap} --drop-stop ${vars.augment.drop_stop} --markup ${vars.augment.markup}
-        --seed ${vars.augment.seed} --held-out ${vars.held_out}
+        --seed ${vars.augment.seed}
     deps: ["${vars.work}/labels", "${vars.work}/drafted.spacy", "${vars.work}/quick/model-last"]
     outputs: ["${vars.work}/student.spacy"]
 
@@ -244,7 +245,8 @@ commands:
         --train "${vars.work}/paper/train.spacy" --dev "${vars.work}/trees/dev.spacy"
         --test "${vars.work}/trees/test.spacy" --vectors "${vars.work}/paper/vectors"
         --source "pipeline:${vars.paper.toolkit}" --transformer "${vars.transformer}"
-        --seeds ${vars.paper.seeds} --jobs ${vars.paper.jobs} --gpu-id ${vars.gpu} --set ${vars.overrides}
+        --tables ${vars.paper.tables} --seeds ${vars.paper.seeds} --jobs ${vars.paper.jobs} --gpu-id ${vars.gpu}
+        --set ${vars.overrides}
 
   - name: lexicon
     help: Rebuild the word list of synsem_conventions, after `fetch`. Needs the `lexicon` extra

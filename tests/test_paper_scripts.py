@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from scripts.paper.corpus import in_simplified_script
 from scripts.paper.experiments import plan_tables
-from scripts.paper.report import END, START, between_markers, difference, verdict
+from scripts.paper.report import between_markers, difference, verdict
 from scripts.paper.runs import Data, Run
 from scripts.paper.vectors import token_lists, train_vectors
 
@@ -43,9 +43,10 @@ def test_a_verdict_goes_by_the_interval():
 
 
 def test_only_the_text_between_the_markers_changes():
-    assert between_markers(f"a\n{START}\nold\n{END}\nb", "new") == f"a\n{START}\n\nnew\n\n{END}\nb"
+    start, end = "<!-- bert table: start -->", "<!-- bert table: end -->"
+    assert between_markers(f"a\n{start}\nold\n{end}\nb", "bert", "new") == f"a\n{start}\n\nnew\n\n{end}\nb"
     with pytest.raises(ValueError, match="needs the lines"):
-        between_markers(f"a\n{START}", "new")
+        between_markers(f"a\n{start}", "bert", "new")
 
 
 def test_simplifying_keeps_the_annotation():

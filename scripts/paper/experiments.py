@@ -21,6 +21,7 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
+    name: str
     title: str
     caption: str
     config: Path
@@ -30,12 +31,13 @@ class Table(NamedTuple):
 
 
 def plan_tables(source: str, transformer: str, seeds: Sequence[int]) -> list[Table]:
-    """The slowest come first, and have one seed."""
+    """The two slowest have one seed."""
     return [_seq2action(seeds[:1]), _bert(source, transformer, seeds[:1]), _components(seeds), *_graphs(source, seeds)]
 
 
 def _seq2action(seeds: Sequence[int]) -> Table:
     return Table(
+        "seq2action",
         "Seq2Action at the paper's sizes",
         "It starts from word2vec vectors. UAS leaves out punctuation. The paper's figures (table 2) are for CTB-5, "
         "which has five times GSD's training words.",
@@ -63,7 +65,8 @@ def _components(seeds: Sequence[int]) -> Table:
         for on, (name, figures) in enumerate(published.items())
     ]
     caption = "The same model, narrowed. The paper's figures (table 3) are for CTB-5, at full size."
-    return Table("Seq2Action's parts", caption, CONFIGS / "paper/seq2action_small.cfg", _PARSER_COLUMNS, seeds, rows)
+    config = CONFIGS / "paper/seq2action_small.cfg"
+    return Table("parts", "Seq2Action's parts", caption, config, _PARSER_COLUMNS, seeds, rows)
 
 
 def _tagger(source: str, kinds: int, gate: bool = True, combine: str = "concatenate") -> dict[str, Any]:
@@ -79,6 +82,7 @@ def _bert(source: str, transformer: str, seeds: Sequence[int]) -> Table:
     shared = {f"training.{name}": shipped["training"][name] for name in schedule}
     shared["components.synsem_encoder.model"] = shipped["components"]["synsem_encoder"]["model"] | {"name": transformer}
     return Table(
+        "bert",
         "SynSemGCN on BERT",
         f"With the encoder settings and schedule of `configs/trf.cfg`, and graphs from `{source}`. The paper's figures "
         "(table 3, UD1) are means of three runs, on an older release of the same sentences.",
@@ -107,9 +111,9 @@ def _graphs(source: str, seeds: Sequence[int]) -> list[Table]:
         Row("Gate, concatenation", _tagger(source, 3), (98.37, 96.17)),
     ]
     return [
-        Table(title, f"{ours} The paper's figures {theirs}.", config, _TAGGER_COLUMNS, seeds, rows)
-        for title, theirs, rows in (
-            ("SynSemGCN's graphs", "(table 5, UD1) are for RoBERTa", graphs),
-            ("SynSemGCN's gate and combination", "(table 6) are for RoBERTa on the PKU corpus and its tags", modes),
+        Table(name, title, f"{ours} The paper's figures {theirs}.", config, _TAGGER_COLUMNS, seeds, rows)
+        for name, title, theirs, rows in (
+            ("graphs", "SynSemGCN's graphs", "(table 5, UD1) are for RoBERTa", graphs),
+            ("gate", "SynSemGCN's gate and combination", "(table 6) are for RoBERTa on PKU's corpus and tags", modes),
         )
     ]

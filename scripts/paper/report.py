@@ -10,14 +10,6 @@ from spacy_synsem.evaluation.scoring import METRICS, f_scores
 
 from .experiments import Table
 
-START, END = "<!-- paper tables: start -->", "<!-- paper tables: end -->"
-PREFACE = """\
-`spacy project run paper` writes this section. Figures are F1 on GSDSimp test, one sentence a text, from the
-checkpoint that is best on dev. With several seeds they are means, and brackets give the lowest and highest. A
-difference has a 95% interval, which adds in quadrature a paired bootstrap over sentences and Welch's interval over
-seeds. With one seed it covers the sentences alone, and is too narrow. [The papers](papers.md) says how the models
-follow them."""
-
 
 def seed_scores(counts: np.ndarray) -> np.ndarray:
     """(seed, text, metric, 3) -> (seed, metric), in points."""
@@ -67,12 +59,13 @@ def describe(table: Table, counts: Sequence[np.ndarray], minutes: float) -> Iter
                 yield _line(f"{number} against {row.against}", name, *figures, verdict(theirs, low, high))
 
 
-def between_markers(page: str, section: str) -> str:
-    before, _, rest = page.partition(START)
-    _, end, after = rest.partition(END)
-    if not end:
-        raise ValueError(f"The page needs the lines {START} and {END}.")
-    return f"{before}{START}\n\n{section}\n\n{END}{after}"
+def between_markers(page: str, name: str, section: str) -> str:
+    start, end = f"<!-- {name} table: start -->", f"<!-- {name} table: end -->"
+    before, _, rest = page.partition(start)
+    _, found, after = rest.partition(end)
+    if not found:
+        raise ValueError(f"The page needs the lines {start} and {end}.")
+    return f"{before}{start}\n\n{section}\n\n{end}{after}"
 
 
 def _heading(*cells: str) -> list[str]:
