@@ -107,7 +107,7 @@ def test_a_transformer_has_its_own_learning_rate_and_frozen_layers(tiny_bert):
     before = [weight.clone() for weight in weights]
     train(nlp, 1)  # Adam's first step is as large as the learning rate
     steps = [(weight - old).abs().max().item() for weight, old in zip(weights, before, strict=True)]
-    assert steps == pytest.approx([0, 0.001, 0.01], rel=0.01)
+    assert steps == pytest.approx([0, 0.001, 0.001, 0.01], rel=0.01)
 
 
 @pytest.mark.parametrize("capabilities", [{"avx2": True}, {"avx512_bf16": True}, {"amx_bf16": True}])

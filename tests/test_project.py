@@ -38,8 +38,7 @@ def run(tmp_path, tiny_bert):
     (tmp_path / "assets/files.tsv").write_text("\n".join(rows), encoding="utf-8")
     project = srsly.read_yaml(ROOT / "project.yml")
     quickly = "--training.max_steps 2 --training.eval_frequency 2 --components.synsem_encoder.compiled false"
-    shallow = "--components.synsem_encoder.model.frozen_layers 1"  # the tiny BERT has two
-    project["vars"].update(transformer=str(tiny_bert), overrides=quickly, trf_overrides=shallow)
+    project["vars"].update(transformer=str(tiny_bert), overrides=quickly)
     project["vars"]["paper"].update(toolkit="zh_synsem", seeds="0", jobs=1)
     srsly.write_yaml(tmp_path / "project.yml", project)
 

@@ -1,9 +1,9 @@
 import gzip
 import random
 
+import numpy as np
 import pytest
 from spacy.vocab import Vocab
-from spacy_synsem.nn.transitions import projectivize
 
 from spacy_synsem.cli.main import main
 from spacy_synsem.corpus.docbin import read_docs
@@ -11,6 +11,7 @@ from spacy_synsem.corpus.files import InputWarning
 from spacy_synsem.corpus.readers import read_corpus
 from spacy_synsem.corpus.splits import PARTS, SPLITS, file_numbers
 from spacy_synsem.knowledge.stored import KEY
+from spacy_synsem.search.projective import projectivize
 
 from .helpers import TEXTS, TOY, analysis, assert_one_tree_a_sentence, gold_analyses
 
@@ -201,7 +202,8 @@ def test_any_bracketing_gives_one_projective_tree(read):
         for token in doc:
             token.lemma = token.orth
         assert_one_tree_a_sentence(doc)
-        assert projectivize(heads := [token.head.i for token in doc]) == heads
+        heads = [token.head.i for token in doc]
+        assert projectivize(np.array(heads), np.array([0, len(doc)])).tolist() == heads
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -117,8 +117,9 @@ class Encoder(NetworkComponent):
     ) -> None:
         if self.is_trained:
             return
-        if bool(gazetteer) != bool(kinds := self.network.settings.get("gazetteer_kinds", 0)):
-            raise ValueError(f"'{self.name}' needs both gazetteer_kinds and a gazetteer file, or neither.")
+        kinds = self.network.settings.get("gazetteer_kinds", 0)
+        if gazetteer and not kinds:
+            raise ValueError(f"'{self.name}' has a gazetteer, so its model needs gazetteer_kinds.")
         self.network.build()
         texts, words = self._texts_and_words(example.reference for example in get_examples())
         module = self.network.edit()
