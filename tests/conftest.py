@@ -31,7 +31,7 @@ def shipped():
 @pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory):
     """A folder with a random BERT that, like the real one, knows no capitals and no curly quotes."""
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import BertConfig, BertModel, BertTokenizer, set_seed
 
     from spacy_synsem.text.folding import fold
 
@@ -42,5 +42,6 @@ def tiny_bert(tmp_path_factory):
     config = BertConfig(
         vocab_size=len(pieces), hidden_size=32, num_hidden_layers=3, num_attention_heads=2, intermediate_size=32
     )
+    set_seed(0)
     BertModel(config).save_pretrained(folder)
     return folder

@@ -22,10 +22,14 @@ def test_make_doc_gives_words_for_the_phrase_matcher(shipped):
     assert [span.text for span in matcher(shipped("我喜欢音乐。"), as_spans=True)] == ["喜欢音乐"]
 
 
-def test_an_entity_ruler_after_the_parser():
+@pytest.mark.parametrize("place", [{"before": "ner"}, {"config": {"overwrite_ents": True}}])
+def test_an_entity_rulers_entities_win(place):
     nlp = spacy.load("zh_synsem")
-    nlp.add_pipe("entity_ruler").add_patterns([{"label": "CITY", "pattern": "北京"}])
-    assert [entity.text for entity in nlp("我明天去北京。").ents] == ["北京"]
+    nlp.add_pipe("entity_ruler", **place).add_patterns([{"label": "CITY", "pattern": "北京"}])
+    assert [(entity.text, entity.label_) for entity in nlp("我明天去北京。").ents] == [
+        ("明天", "DATE"),
+        ("北京", "CITY"),
+    ]
 
 
 def test_both_scripts_get_one_analysis(shipped):
@@ -83,7 +87,7 @@ def test_token_and_dependency_matchers(shipped):
 
 
 def test_an_ner_added_after_ours_trains_and_runs():
-    nlp = spacy.load("zh_synsem")
+    nlp = spacy.load("zh_synsem", exclude=["ner"])
     spacy.util.fix_random_seed(0)
     ner = nlp.add_pipe("ner")
     examples = [Example.from_dict(nlp.make_doc("我明天去北京。"), {"entities": [(4, 6, "CITY")]})]

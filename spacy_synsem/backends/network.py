@@ -34,6 +34,7 @@ class Network(Shim):
     """
 
     learn_rate_scale = 1.0
+    table_rate_scale = 1.0  # a further factor for the n-gram tables
     trains_in_bf16 = True  # where the processor has it
 
     def __init__(self, module_name: str, **settings: Any) -> None:
@@ -122,7 +123,8 @@ class Network(Shim):
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._model is not None and any(parameter.grad is not None for parameter in self._model.parameters()):
             if self._stepper is None:
-                self._stepper = _needs_torch("torch_runner").Stepper(self._model, self.learn_rate_scale, optimizer)
+                scales = self.learn_rate_scale, self.table_rate_scale
+                self._stepper = _needs_torch("torch_runner").Stepper(self._model, *scales, optimizer)
             self._stepper.step(optimizer)
             self._by_weights = {}
 

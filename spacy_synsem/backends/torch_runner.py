@@ -36,14 +36,17 @@ class Stepper:
     of the loss instead, and covers every parameter.
     """
 
-    def __init__(self, module: nn.Module, learn_rate_scale: float, settings: Optimizer) -> None:
+    def __init__(
+        self, module: nn.Module, learn_rate_scale: float, table_rate_scale: float, settings: Optimizer
+    ) -> None:
         is_decay = settings.L2_is_weight_decay
         tables = [own.weight for own in module.modules() if isinstance(own, NgramTable) and own.is_sparse and is_decay]
         self._dense = [p for p in module.parameters() if p.requires_grad and not any(p is table for table in tables)]
-        self._optimizers: list[torch.optim.Optimizer] = [torch.optim.SparseAdam(tables)] if tables else []
+        self._scales: dict[torch.optim.Optimizer, float] = {}
+        if tables:
+            self._scales[torch.optim.SparseAdam(tables)] = learn_rate_scale * table_rate_scale
         if self._dense:
-            self._optimizers.append(torch.optim.Adam(self._dense, fused=True, decoupled_weight_decay=is_decay))
-        self._scale = learn_rate_scale
+            self._scales[torch.optim.Adam(self._dense, fused=True, decoupled_weight_decay=is_decay)] = learn_rate_scale
 
     def step(self, settings: Optimizer) -> None:
         for parameter in self._dense:
@@ -51,9 +54,9 @@ class Stepper:
                 parameter.grad = parameter.grad.to_dense()
         if settings.grad_clip:
             nn.utils.clip_grad_norm_(self._dense, settings.grad_clip)
-        for optimizer in self._optimizers:
+        for optimizer, scale in self._scales.items():
             optimizer.param_groups[0].update(
-                lr=settings.learn_rate * self._scale,
+                lr=settings.learn_rate * scale,
                 betas=(settings.b1, settings.b2),
                 eps=settings.eps,
                 weight_decay=settings.L2,

@@ -13,6 +13,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Adam, warmup_linear
 from tqdm import tqdm
 
+from ..backends.transformer import TransformerNetwork
 from ..language.loading import load_pipeline
 from ..pipeline.encoder import Encoder
 from ..pipeline.listener import Listener
@@ -27,7 +28,8 @@ from .entities import complete_entities, labels_of, relabel_places, teach_labels
 from .rehearsal import analyse_rehearsal
 from .standards import fit_conventions
 
-_LEARN_RATE = 0.001
+_LEARN_RATE, _LEAST_RATE, _TABLE_RATE = 0.001, 0.0001, 0.01
+_FULL_RATE_FROM = 50_000  # characters
 _CHARACTERS_A_STEP, _REHEARSED_A_STEP = 600, 1200
 _FEWEST_STEPS = 60
 _MOST_REHEARSED = 300_000  # characters
@@ -40,7 +42,7 @@ def finetune(base: str, docs: Sequence[Doc], rehearsal: Sequence[str] = (), *, e
     if not (listeners := [own for _, own in nlp.pipeline if isinstance(own, Listener)]):
         raise ValueError(f"The pipeline {base!r} has no synsem_tagger, seq2action_parser or synsem_ner.")
     segmenters, encoder = [own for own in listeners if isinstance(own, Segmenter)], listeners[0].encoder
-    known = segmenters[0].tags if segmenters else ()
+    known, old_labels = segmenters[0].tags if segmenters else (), _main_labels(nlp)
     steps = max(epochs * count_characters(docs) // _CHARACTERS_A_STEP, _FEWEST_STEPS)
     unsegmented_docs = [doc for doc in docs if UNSEGMENTED in doc.user_data]
     docs = list(fit_conventions(nlp, [doc for doc in docs if UNSEGMENTED not in doc.user_data]))
@@ -57,18 +59,29 @@ def finetune(base: str, docs: Sequence[Doc], rehearsal: Sequence[str] = (), *, e
         segmenter.add_labels(corpus.tags, corpus.relations)
     for own in {listener.encoder for listener in listeners}:
         own.add_ngrams(docs)
+    rate = _LEARN_RATE
+    if _main_labels(nlp) <= old_labels and not isinstance(encoder.network, TransformerNetwork):
+        # A few corrections go mostly into their own n-grams' rows, which leaves other text as it was.
+        rate = min(max(_LEARN_RATE * (count_characters(docs) / _FULL_RATE_FROM) ** 0.5, _LEAST_RATE), _LEARN_RATE)
+        encoder.network.table_rate_scale = _TABLE_RATE / rate
     with _only(nlp, Listener):
         if old and _has_another_tag_set(corpus.docs, {tag.xpos for tag in known}):
             # Rehearsing the old XPOS would give a blend of two tag sets. So learn the new one first, and relabel.
-            _train(nlp, corpus.docs, [], steps // 2)
+            _train(nlp, corpus.docs, [], steps // 2, rate)
             for doc, retagged in zip(old, reanalyse(nlp, old, POS), strict=True):
                 doc.from_array([TAG], retagged.to_array([TAG]))
-        _train(nlp, corpus.docs, old, steps)
+        _train(nlp, corpus.docs, old, steps, rate)
     return nlp
 
 
 def _only(nlp: Language, kind: type) -> AbstractContextManager[object]:
     return nlp.select_pipes(disable=[name for name, own in nlp.pipeline if not isinstance(own, kind | Encoder)])
+
+
+def _main_labels(nlp: Language) -> set[tuple[str, str]]:
+    """Without subtypes, which corrected default output may bring and which cost little to learn."""
+    listeners = {name: own for name, own in nlp.pipeline if isinstance(own, Listener)}
+    return {(name, label.partition(":")[0] or label) for name, own in listeners.items() for label in own.labels}
 
 
 def _sources(listeners: Sequence[Listener], base: str) -> dict[str, str]:
@@ -83,8 +96,8 @@ def _has_another_tag_set(docs: Sequence[Doc], known: set[str]) -> bool:
     return bool(known) and 2 * sum(token.tag_ in known for doc in docs for token in doc) < sum(map(len, docs))
 
 
-def _train(nlp: Language, docs: Sequence[Doc], rehearsed: Sequence[Doc], steps: int) -> None:
-    rates = list(islice(warmup_linear(_LEARN_RATE, steps // 10, steps), steps + 1))
+def _train(nlp: Language, docs: Sequence[Doc], rehearsed: Sequence[Doc], steps: int, rate: float) -> None:
+    rates = list(islice(warmup_linear(rate, steps // 10, steps), steps + 1))
     optimizer = Adam(rates, beta2=0.95, L2=0.0, use_averages=False)
     streams = [_batches(own, size) for own, size in ((docs, _CHARACTERS_A_STEP), (rehearsed, _REHEARSED_A_STEP)) if own]
     for batches in tqdm(islice(zip(*streams, strict=True), steps), total=steps, unit=" steps", disable=None):
