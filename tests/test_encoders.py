@@ -130,7 +130,7 @@ def test_the_word_list_and_the_gazetteer_against_brute_force(tmp_path):
     chance = random.Random(0)
     corpus = {tuple("".join(chance.choices("ab", k=chance.randint(1, 7))) for _ in range(4)) for _ in range(40)}
     listed = [("".join(chance.choices("abc", k=chance.randint(1, 7))), kind) for kind in [0, 1, 2] * 40]
-    (tmp_path / "list").write_text("".join(f"{word.upper()}\tkind {kind}\r\n\n" for word, kind in listed))
+    (tmp_path / "list").write_text("".join(f'"{word.upper()}"\tkind {kind}\r\n\n' for word, kind in listed))
     model = SMALL_ENCODER | {"word_list": True, "gazetteer_kinds": 3}
     encoder = spacy.blank("zh").add_pipe("synsem_encoder", config={"model": model})
     encoder.initialize(list, gazetteer=tmp_path / "list")

@@ -1,5 +1,6 @@
 """Reading a gazetteer: on each line a word, a tab and its kind. A word may be listed as several kinds."""
 
+import csv
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ def read_gazetteer(path: Path, most_kinds: int, fold: Callable[[str], str]) -> d
     """Each folded word, with a bit for each of its kinds, which are numbered as they first occur."""
     numbers, words = dict[str, int](), dict[str, int]()
     for number, line in read_lines(path):
-        if len(fields := [field.strip() for field in line.strip().split("\t")]) == 2:
+        if len(fields := [field.strip() for field in next(csv.reader([line.strip()], "excel-tab"))]) == 2:
             if numbers.setdefault(fields[1], len(numbers)) == most_kinds:
                 raise InputError(path, number, f"{fields[1]!r} is one kind more than gazetteer_kinds, {most_kinds}.")
             word = fold(fields[0])
