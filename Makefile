@@ -9,8 +9,9 @@ SOURCES := .venv/.made pyproject.toml $(wildcard models/*/meta.json)
 demo: .venv/.base
 	echo "工程师王明昨天在武汉市签署了协议。" | $(BIN)/synsem parse
 
+# The tests' networks are tiny, and PyTorch's threads slow to a crawl where another process holds a core.
 test: .venv/.test
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest
 
 # In the active environment, since .venv has PyTorch's CPU build. See docs/training.md.
 test-gpu:
