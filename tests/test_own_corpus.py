@@ -110,6 +110,17 @@ def test_finetuning_learns_new_characters_and_labels_and_keeps_the_rest(shipped,
         assert any(name.endswith("LICENSES_SOURCES") for name in archive.namelist())
 
 
+def test_a_few_corrections_move_their_own_rows_and_hardly_the_shared_weights(trained_folder):
+    old = spacy.load(trained_folder).get_pipe("synsem_encoder").network.weights()
+    docs = read("conllu")[:1]
+    docs[0][0].pos_, docs[0][0].tag_ = docs[0][2].pos_, docs[0][2].tag_
+    nlp = finetune(str(trained_folder), docs, TEXTS[1:], epochs=1)
+    new = nlp.get_pipe("synsem_encoder").network.weights()
+    assert nlp(TEXTS[0])[0].tag_ == docs[0][2].tag_
+    moved = {name: abs(new[name].astype(float) - old[name]).max() for name in old if "weight" in name}
+    assert moved["characters.weight"] > 10 * max(own for name, own in moved.items() if name.startswith("lstm"))
+
+
 def test_another_tag_set_replaces_the_old_one_and_keeps_upos_and_trees(trained_folder):
     docs = read("conllu")
     renamed = [

@@ -6,6 +6,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
+from spacy_synsem.cli.building import score
 from spacy_synsem.conventions import apply_conventions
 from spacy_synsem.conventions.restoring import restore_gsd
 from spacy_synsem.training.standards import fit_conventions
@@ -33,6 +34,12 @@ def test_gsds_conventions_and_the_default_output_both_train_as_gsd(nlp):
         docs = fit_conventions(nlp, list(nlp.pipe(TEXTS, disable=disable)))
         assert [analysis(doc) for doc in docs] == expected
         assert nlp.get_pipe("synsem_conventions").rewrites_words
+
+
+@pytest.mark.parametrize("disable", [GSD, []])
+def test_a_test_corpus_is_scored_in_its_own_conventions(nlp, disable):
+    scores = score(nlp, list(nlp.pipe(TEXTS, disable=disable)), []).scores
+    assert scores["words_f"] == scores["las_f"] == 1 and not nlp.disabled
 
 
 def test_another_standard_is_not_rewritten(nlp):

@@ -49,8 +49,10 @@ def score(nlp: "Language", gold: list["Doc"], training: list["Doc"]) -> "Report"
     """Each Doc is a text of its own, as in the papers."""
     from ..evaluation.pairing import pair_with_pipeline
     from ..evaluation.report import Report
+    from ..training.standards import off_for_scoring
 
-    return Report.of(pair_with_pipeline(nlp, gold), training)
+    with nlp.select_pipes(disable=off_for_scoring(nlp, gold)):
+        return Report.of(pair_with_pipeline(nlp, gold), training)
 
 
 def deliver(nlp: "Language", options: Namespace, report: "Report | None", documents: dict[str, str]) -> None:
