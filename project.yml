@@ -17,9 +17,11 @@ vars:
   # The teacher's labels: how many shards of 4,000 sentences; 0 is all.
   label_shards: 0
   label_jobs: 1
-  # Shares of the labelled sentences that are copied with other names, lose their final stop, or get markup.
+  # Shares of the labelled sentences that are copied with other names or with an ambiguous boundary;
+  # and that lose their final stop, or get markup.
   augment:
     swap: 0.25
+    ambiguity: 0.25
     drop_stop: 0.1
     markup: 0.02
     seed: 0
@@ -214,7 +216,7 @@ commands:
         python -m scripts.student_corpus "${vars.work}/labels" "${vars.downloads}/raw" "${vars.downloads}/lists"
         "${vars.work}/drafted.spacy" "${vars.work}/quick/model-last" "${vars.work}/student.spacy"
         --swap ${vars.augment.swap} --drop-stop ${vars.augment.drop_stop} --markup ${vars.augment.markup}
-        --seed ${vars.augment.seed}
+        --ambiguity ${vars.augment.ambiguity} --seed ${vars.augment.seed}
     deps: ["${vars.work}/labels", "${vars.work}/drafted.spacy", "${vars.work}/quick/model-last"]
     outputs: ["${vars.work}/student.spacy"]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
+from .ambiguities import AmbiguityMaker
 from .swapping import Swapper
 from .word_rows import Word, doc_of, inserted, words_of
 
@@ -31,15 +32,17 @@ class Rates:
     swap: float = 0.0  # copied with other names, places and numbers, if they have any
     drop_stop: float = 0.0  # left without their final stop, as titles and chat are
     markup: float = 0.0  # given a bullet, emphasis or an emoji
+    ambiguity: float = 0.0  # copied with a word that makes a boundary ambiguous, if there is one
 
 
-def augment(docs: Iterable[Doc], swapper: Swapper, rates: Rates, seed: int) -> Iterator[Doc]:
-    """Each Doc, changed or not, and after it any copy."""
+def augment(docs: Iterable[Doc], swapper: Swapper, maker: AmbiguityMaker, rates: Rates, seed: int) -> Iterator[Doc]:
+    """Each Doc, changed or not, and after it any copies."""
     chance = random.Random(seed)
     for doc in docs:
         versions = [original := words_of(doc)]
-        if chance.random() < rates.swap and (swapped := swapper(original, chance)) != original:
-            versions.append(swapped)
+        for rate, vary in ((rates.swap, swapper), (rates.ambiguity, maker)):
+            if chance.random() < rate and (varied := vary(original, chance)) != original:
+                versions.append(varied)
         for words in versions:
             if chance.random() < rates.drop_stop:
                 words = without_final_stop(words)

@@ -4,6 +4,7 @@ import random
 
 from spacy.vocab import Vocab
 
+from scripts.ambiguities import AmbiguityMaker
 from scripts.augmentation import Rates, augment, with_markup, without_final_stop
 from scripts.swapping import SURNAMES, Swapper
 from scripts.word_rows import Word, doc_of, words_of
@@ -56,7 +57,7 @@ def test_changes_are_seeded_and_can_be_turned_off():
     docs = [doc_of(WORDS, Vocab())] * 20
 
     def texts(rates, seed=0):
-        return [doc.text for doc in augment(docs, SWAPPER, rates, seed)]
+        return [doc.text for doc in augment(docs, SWAPPER, AmbiguityMaker([], []), rates, seed)]
 
     assert texts(Rates()) == [docs[0].text] * 20
     assert texts(Rates(drop_stop=1)) == [docs[0].text[:-1]] * 20
@@ -66,5 +67,30 @@ def test_changes_are_seeded_and_can_be_turned_off():
 
 def test_a_sentence_without_entity_annotation_gains_none():
     unknown = doc_of([word._replace(entity="") for word in WORDS], Vocab())
-    for doc in augment([unknown], SWAPPER, Rates(1, 1, 1), 0):
+    for doc in augment([unknown], SWAPPER, AmbiguityMaker([], []), Rates(1, 1, 1), 0):
         assert {word.entity for word in words_of(doc)} == {""}
+
+
+def clause(first, verb, last):
+    return [
+        Word(first, "ADV", "RB", 1, "advmod"),
+        Word(verb, "VERB", "VV", 1, "ROOT"),
+        Word(last, "NOUN", "NN", 1, "obj"),
+    ]
+
+
+def test_a_common_word_comes_to_lie_across_a_boundary():
+    corpus = [clause("将来", "看", "书")] * 10 + [clause("也", "來", "学校"), clause("也", "回", "学校")]
+    maker, chance = AmbiguityMaker(corpus, []), random.Random(0)
+    assert maker(clause("將", "前往", "學校"), chance) == clause("將", "来", "學校")
+    assert maker(unattested := clause("将", "签署", "协议"), chance) == unattested
+    assert AmbiguityMaker(corpus[1:], [])(rare := clause("将", "前往", "学校"), chance) == rare
+    named = [word._replace(entity="I-ORG") for word in clause("将", "前往", "学校")]
+    assert maker(named, chance) == named
+
+
+def test_a_listed_word_is_used_on_either_side_if_it_has_the_tag_and_the_corpus_lacks_it():
+    corpus = [clause("将来", "来到", "学校")] * 10
+    maker = AmbiguityMaker(corpus, [("来到", "VV"), ("来宾", "NN"), ("来访", "VV"), ("点将", "VV")])
+    assert {maker(clause("将", "签署", "协议"), random.Random(seed))[1].text for seed in range(9)} == {"来访"}
+    assert maker(clause("也", "签署", "来信"), random.Random(0)) == clause("也", "点将", "来信")
