@@ -18,12 +18,12 @@ class NgramIndex:
     """A hash table from an n-gram to its row. Row 0, whose key is -1, stands for all that it lacks."""
 
     def __init__(self, keys: np.ndarray) -> None:
-        self._slots = np.zeros((1 << (2 * len(keys)).bit_length(), 2), np.int64)
-        _fill(self._slots, np.array(keys))
+        self._slots, self._keys = np.zeros(1 << (2 * len(keys)).bit_length(), np.int32), np.array(keys)
+        _fill(self._slots, self._keys)
 
     def rows(self, codes: np.ndarray, order: int, before: int = 0) -> np.ndarray:
         """For the n-gram that starts at each position of (sentences, length), and at `before` more in front."""
-        return _find(self._slots, ngram_keys(codes, order, before))
+        return _find(self._slots, self._keys, ngram_keys(codes, order, before))
 
 
 @jit
@@ -41,10 +41,10 @@ def ngram_keys(codes: np.ndarray, order: int, before: int) -> np.ndarray:
 
 
 @jit
-def _slot_of(slots: np.ndarray, key: int) -> int:
+def _slot_of(slots: np.ndarray, keys: np.ndarray, key: int) -> int:
     mask = len(slots) - 1
     slot = (key * 0x2545F4914F6CDD1D >> 36) & mask
-    while slots[slot, 1] and slots[slot, 0] != key:
+    while slots[slot] and keys[slots[slot]] != key:
         slot = (slot + 1) & mask
     return slot
 
@@ -52,16 +52,15 @@ def _slot_of(slots: np.ndarray, key: int) -> int:
 @jit
 def _fill(slots: np.ndarray, keys: np.ndarray) -> None:
     for row in range(1, len(keys)):
-        slot = _slot_of(slots, keys[row])
-        slots[slot, 0], slots[slot, 1] = keys[row], row
+        slots[_slot_of(slots, keys, keys[row])] = row
 
 
 @jit
-def _find(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    for row in range(keys.shape[0]):
-        for column in range(keys.shape[1]):
-            keys[row, column] = slots[_slot_of(slots, keys[row, column]), 1]
-    return keys
+def _find(slots: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    for row in range(wanted.shape[0]):
+        for column in range(wanted.shape[1]):
+            wanted[row, column] = slots[_slot_of(slots, keys, wanted[row, column])]
+    return wanted
 
 
 def grade_bits(counts: np.ndarray) -> np.ndarray:
