@@ -18,7 +18,7 @@ from ..tokens.reading import Atomize, mark_given, read_texts, read_unsegmented, 
 from ..tokens.table import FLAGS, SENT_START, TokenTable
 
 # Fewer would leave the parser's lanes empty for longer, and more would outgrow the processor's cache.
-CHARACTERS_AT_ONCE = 12_000
+CHARACTERS_AT_ONCE = 10_000
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 
