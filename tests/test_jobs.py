@@ -2,6 +2,7 @@ import errno
 import gzip
 import json
 import os
+import platform
 import random
 import signal
 import subprocess
@@ -265,3 +266,20 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(large, tmp_path):
         assert len(list(tmp_path.glob("*.conllu"))) < len(expected) - 1
         assert running.result(timeout=300) == 0
     assert contents(tmp_path) == expected
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the setting is glibc's")
+def test_a_worker_reuses_freed_memory_under_dasks_allocator_setting():
+    program = """
+import resource
+from spacy_synsem.jobs.worker import _keep_freed_memory
+def page_faults():
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for _ in range(100):
+        bytearray(1 << 20)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+many = page_faults()
+_keep_freed_memory()
+assert 10 * page_faults() < many
+"""
+    subprocess.run([sys.executable, "-c", program], env=os.environ | {"MALLOC_TRIM_THRESHOLD_": "65536"}, check=True)

@@ -1,6 +1,9 @@
 """What runs on a worker, which loads the pipeline once and keeps it."""
 
+import ctypes
 import hashlib
+import os
+import platform
 import threading
 from functools import lru_cache
 from importlib.metadata import version
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have several threads
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 class Shard(NamedTuple):
@@ -59,7 +63,16 @@ def _load(recipe: Recipe, job: str) -> tuple["Language", str]:
     """The pipeline and its fingerprint. A cluster outlives a job, and the next one may find other files there."""
     from ..backends.onnx_runner import processor_fingerprint
 
+    _keep_freed_memory()
     nlp = recipe.load()
     # Two kinds of processor, or two devices, can decide a near tie differently.
     setting = (version("spacy-synsem"), processor_fingerprint(), recipe.gpu_id >= 0, nlp.pipe_names)
     return nlp, hashlib.sha256(repr(setting).encode() + nlp.to_bytes(exclude=["vocab", "meta.json"])).hexdigest()
+
+
+def _keep_freed_memory() -> None:
+    """Dask tells glibc to hand back every freed array, which halves our speed. These are glibc's own upper limits."""
+    if "MALLOC_TRIM_THRESHOLD_" in os.environ and platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
