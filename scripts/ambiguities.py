@@ -37,8 +37,9 @@ class AmbiguityMaker:
             for number, side in _places(words):
                 self._add(texts[number], side, _context(words[number], texts[number - side]))
         for text, xpos in listed:
-            for side in () if text in counts else (_LEFT, _RIGHT):
-                self._add(text, side, (xpos,))
+            if text not in counts:
+                self._add(text, _LEFT, (xpos,))
+                self._add(text, _RIGHT, (xpos,))
         self._common = {text: count for text, count in counts.items() if len(text) == 2 and count >= _LEAST_COUNT}
         self._completions: dict[tuple[int, str], set[str]] = defaultdict(set)
         for text in self._common:
@@ -63,8 +64,11 @@ class AmbiguityMaker:
         texts = [fold(word.text) for word in words]
         for number, side in _places(words):
             word, edge = words[number], texts[number + side][-1 if side == _LEFT else 0]
-            contexts = [_context(word, texts[number - side]), *[(word.xpos,)] * (len(word.text) == 2)]
-            for by_character in (self._words.get((side, *context), {}) for context in contexts):
+            contexts = [_context(word, texts[number - side])]
+            if len(word.text) == 2:
+                contexts.append((word.xpos,))
+            for context in contexts:
+                by_character = self._words.get((side, *context), {})
                 for character in self._completions[side, edge] & by_character.keys():
                     yield edge + character if side == _LEFT else character + edge, number, by_character[character]
 
