@@ -36,12 +36,15 @@ def words(doc):
     return [token.text for token in doc]
 
 
-def test_from_treebank_files_to_a_wheel_that_loads(tmp_path, capsys):
+def test_from_treebank_files_to_a_wheel_that_loads(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PIP_LOG", str(pip_log := tmp_path / "pip.log"))
     for number in (1, 2, 271, 301):
         (tmp_path / f"chtb_{number:03}.fid").write_bytes(TOY.with_suffix(".ctb").read_text("utf-8").encode("gb18030"))
     options = ["--split", "ctb5", "--encoding", "gb18030", "--name", "toy", "--steps", "6", "-o", tmp_path / "out"]
     assert main(["train", *map(str, [tmp_path, *options])]) == 0
     assert "Test: sents_f" in capsys.readouterr().out
+    assert not pip_log.exists(), "building the wheel must not install anything"
+    monkeypatch.delenv("PIP_LOG")
     (wheel,) = tmp_path.glob("out/zh_toy-0.1.0-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         texts = [archive.read(name) for name in archive.namelist() if name.endswith((".json", ".cfg", ".md"))]

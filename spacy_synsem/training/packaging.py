@@ -5,6 +5,7 @@ from importlib.metadata import version as installed_version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from build import ProjectBuilder
 from spacy.cli.package import package
 from spacy.language import Language
 from spacy.vocab import Vocab
@@ -37,5 +38,7 @@ def build_package(nlp: Language, output: Path, documents: Mapping[str, str]) -> 
         for file, text in documents.items():
             (folder / file).write_text(text, encoding="utf-8")
         output.mkdir(parents=True, exist_ok=True)
-        package(folder, output, create_sdist=False, create_wheel=True, force=True)
-    return next(output.glob(f"*{nlp.meta['name']}-{nlp.meta['version']}/dist/*.whl"))
+        package(folder, output, create_sdist=False, create_wheel=False, force=True)
+    # spaCy would build the wheel in a fresh environment, which it fills from a package index.
+    source = next(output.glob(f"*{nlp.meta['name']}-{nlp.meta['version']}"))
+    return Path(ProjectBuilder(source).build("wheel", source / "dist", {"quiet": "true"}))
