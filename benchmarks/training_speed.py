@@ -1,4 +1,4 @@
-"""Characters a second in training, on one core, once PyTorch has met the batches' shapes."""
+"""Characters a second in training, on one core or a GPU, once PyTorch has met the batches' shapes."""
 
 import argparse
 import random
@@ -6,6 +6,7 @@ import time
 from itertools import islice
 from pathlib import Path
 
+import spacy
 import torch
 from spacy.cli._util import parse_config_overrides
 from spacy.training.initialize import init_nlp
@@ -16,10 +17,13 @@ STEPS = 40
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gpu-id", type=int, default=-1)
     parser.add_argument("config", type=Path)
     parser.add_argument("overrides", nargs=argparse.REMAINDER, help="as for spacy train")
     options = parser.parse_args()
     torch.set_num_threads(1)
+    if options.gpu_id >= 0:
+        spacy.require_gpu(options.gpu_id)
     nlp = init_nlp(load_config(options.config, overrides=parse_config_overrides(options.overrides)))
     config, optimizer = nlp.config.interpolate(), nlp.create_optimizer()
     parts = registry.resolve({"corpus": config["corpora"]["train"], "batcher": config["training"]["batcher"]})
