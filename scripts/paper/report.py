@@ -39,7 +39,8 @@ def describe(table: Table, counts: Sequence[np.ndarray], minutes: float) -> Iter
     """`counts` has an array for each row."""
     metrics, seeds = [METRICS.index(metric) for metric in table.columns.values()], len(table.seeds)
     runs = f"{seeds} seeds" if seeds > 1 else "one seed"
-    yield f"### {table.title}\n\n`{table.config.as_posix()}`, {runs}, {minutes:.0f} minutes a run. {table.caption}\n"
+    time = f"{minutes:.0f}" if minutes >= 10 else f"{minutes:.1f}"
+    yield f"### {table.title}\n\n`{table.config.as_posix()}`, {runs}, {time} minutes a run. {table.caption}\n"
     yield from _heading("", "Model", *(cell for name in table.columns for cell in (name, "Paper")))
     for number, (row, own) in enumerate(zip(table.rows, counts, strict=True), 1):
         cells = [str(number), row.name]
