@@ -86,6 +86,19 @@ def test_a_malformed_test_file_stops_the_command_before_any_output(tmp_path, cap
     assert "bad, line 1" in capsys.readouterr().err and not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("command", ["train", "finetune"])
+@pytest.mark.parametrize("missing", ["torch", "onnxscript", "build", "setuptools>=70.1"])
+def test_a_missing_tool_stops_the_command_before_training(tmp_path, capsys, monkeypatch, command, missing):
+    if missing.startswith("setuptools"):
+        (old := tmp_path / "setuptools-69.5.1.dist-info").mkdir()
+        (old / "METADATA").write_text("Name: setuptools\nVersion: 69.5.1\n")
+        monkeypatch.syspath_prepend(tmp_path)
+    else:
+        monkeypatch.setitem(sys.modules, missing, None)
+    assert main([command, str(TOY), "-o", str(tmp_path / "out")]) == 1
+    assert f"Training needs {missing}: pip install" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
 def test_growing_alone_changes_no_answer(trained_folder):
     nlp = spacy.load(trained_folder, config={"components.synsem_encoder.compiled": False})
     encoder, texts = nlp.get_pipe("synsem_encoder"), TEXTS + random_texts(20)

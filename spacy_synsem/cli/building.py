@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from ..evaluation.report import Report
 
+_SETUPTOOLS_WITH_WHEELS = ">=70.1"
+
 
 def add_building_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", type=Path, metavar="CORPUS", help="files or folders to train on")
@@ -33,8 +35,7 @@ def add_building_arguments(parser: ArgumentParser) -> None:
 def read_parts(options: Namespace, **more: list[Path] | None) -> dict[str, list["Doc"]]:
     """Train, test and any others. Whatever could fail after hours of training is checked here."""
     check_output(options.output, EMPTY_FOLDER)
-    if not find_spec("build"):
-        raise ImportError("Building a wheel needs the train extra: pip install 'spacy-synsem[train]'.")
+    _check_train_extra()
 
     from spacy.vocab import Vocab
 
@@ -66,6 +67,17 @@ def deliver(nlp: "Language", options: Namespace, report: "Report | None", docume
         with written_whole(wheel := options.output / built.name) as temporary:
             shutil.move(built, temporary)
     print(f"Wrote the pipeline to {options.output / 'pipeline'}, and its wheel to {wheel}")
+
+
+def _check_train_extra() -> None:
+    """An environment with PyTorch alone could train, and then fail to export the pipeline or to build its wheel."""
+    from spacy.util import get_package_version, is_compatible_version
+
+    missing = [package for package in ("torch", "onnxscript", "build") if not find_spec(package)]
+    if not is_compatible_version(get_package_version("setuptools") or "0", _SETUPTOOLS_WITH_WHEELS):
+        missing.append(f"setuptools{_SETUPTOOLS_WITH_WHEELS}")
+    if missing:
+        raise ImportError(f"Training needs {', '.join(missing)}: pip install 'spacy-synsem[train]'.")
 
 
 def _name(text: str) -> str:
