@@ -29,7 +29,7 @@ vars:
   paper:
     # The outside pipeline that gives the tagger's graphs, and cuts the raw text into words for word2vec.
     toolkit: zh_core_web_md
-    tables: bert seq2action parts graphs gate
+    tables: bert dropout seq2action parts graphs gate
     seeds: 0 1 2
     jobs: 2
     page: docs/accuracy.md

@@ -65,7 +65,8 @@ def test_words_and_their_characters_get_vectors(shipped):
 def test_a_run_is_named_by_its_config_and_data_and_bert_takes_the_shipped_schedule(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     (corpus := tmp_path / "corpus").write_text("one")
-    data, (_, bert, _, graphs, modes) = Data(corpus, corpus, corpus, tmp_path), plan_tables("file:a", "b", [0, 1])
+    data = Data(corpus, corpus, corpus, tmp_path)
+    _, bert, dropout, _, graphs, modes = plan_tables("file:a", "b", [0, 1])
 
     def runs(table):
         return [Run.of(table.config, row.overrides, data, tmp_path) for row in table.rows]
@@ -80,3 +81,5 @@ def test_a_run_is_named_by_its_config_and_data_and_bert_takes_the_shipped_schedu
     )
     assert all(ours["training"][key] == shipped["training"][key] for key in ("optimizer", "batcher", "max_steps"))
     assert ours["components"]["synsem_tagger"]["model"]["gcn_widths"] == [128, 768]
+    assert runs(dropout)[0].config == runs(bert)[1].config.replace("graph_dropout = 0.0", "graph_dropout = 0.3")
+    assert runs(dropout)[0].folder != runs(bert)[1].folder

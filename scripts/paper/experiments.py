@@ -31,8 +31,8 @@ class Table(NamedTuple):
 
 
 def plan_tables(source: str, transformer: str, seeds: Sequence[int]) -> list[Table]:
-    """The two slowest have one seed."""
-    return [_seq2action(seeds[:1]), _bert(source, transformer, seeds[:1]), _components(seeds), *_graphs(source, seeds)]
+    """The slowest have one seed."""
+    return [_seq2action(seeds[:1]), *_bert(source, transformer, seeds[:1]), _components(seeds), *_graphs(source, seeds)]
 
 
 def _seq2action(seeds: Sequence[int]) -> Table:
@@ -75,13 +75,14 @@ def _tagger(source: str, kinds: int, gate: bool = True, combine: str = "concaten
     return {f"components.synsem_tagger.{name}": value for name, value in settings.items()}
 
 
-def _bert(source: str, transformer: str, seeds: Sequence[int]) -> Table:
+def _bert(source: str, transformer: str, seeds: Sequence[int]) -> list[Table]:
     """The paper's 30 epochs need a GPU, so BERT learns as it does in the shipped pipeline."""
     shipped = load_config(CONFIGS / "trf.cfg", interpolate=False)
     schedule = ("max_steps", "max_epochs", "eval_frequency", "batcher", "optimizer")
     shared = {f"training.{name}": shipped["training"][name] for name in schedule}
     shared["components.synsem_encoder.model"] = shipped["components"]["synsem_encoder"]["model"] | {"name": transformer}
-    return Table(
+    with_gcn = Row("+ SynSemGCN", shared | _tagger(source, 3), (98.31, 95.83), 1)
+    as_published = Table(
         "bert",
         "SynSemGCN on BERT",
         f"With the encoder settings and schedule of `configs/trf.cfg`, and graphs from `{source}`. The paper's figures "
@@ -89,11 +90,16 @@ def _bert(source: str, transformer: str, seeds: Sequence[int]) -> Table:
         CONFIGS / "paper/synsemgcn.cfg",
         _TAGGER_COLUMNS,
         seeds,
-        [
-            Row("BERT", shared | _tagger(source, 0), (98.20, 95.70)),
-            Row("+ SynSemGCN", shared | _tagger(source, 3), (98.31, 95.83), 1),
-        ],
+        [Row("BERT", shared | _tagger(source, 0), (98.20, 95.70)), with_gcn],
     )
+    graph_dropout = with_gcn.overrides | {"components.synsem_tagger.model.graph_dropout": 0.3}
+    with_dropout = as_published._replace(
+        name="dropout",
+        title="SynSemGCN on BERT, with graph dropout",
+        caption="As row 2 above, with `graph_dropout` 0.3, which the paper does not have.",
+        rows=[Row("BERT + SynSemGCN + graph dropout", graph_dropout, with_gcn.published)],
+    )
+    return [as_published, with_dropout]
 
 
 def _graphs(source: str, seeds: Sequence[int]) -> list[Table]:
