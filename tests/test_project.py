@@ -81,7 +81,7 @@ def test_the_papers_tables_are_written_and_finished_runs_are_kept(run, tmp_path)
     assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
     written = page.read_text(encoding="utf-8")
     assert written.count(" against ") >= 2 * (1 + 3 + 3) + 3 * 3 and "| 95.83 |" in written
-    assert written.startswith("# Accuracy") and "14 runs to train" in result.stdout
+    assert written.startswith("# Accuracy") and "15 runs to train" in result.stdout
     again = run("paper-tables")
     assert "0 runs to train" in again.stdout and "Training:" not in again.stdout
     assert page.read_text(encoding="utf-8") == written
